@@ -1,0 +1,307 @@
+"""The document types, shared by gold and predicted data.
+
+Character offsets count Python characters in `Document.text`. Word numbers index `Document.words`.
+Both start at 0 and every end is exclusive.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from anaphora.errors import InputError
+
+Span = tuple[int, int]
+Form = Literal["name", "definite", "indefinite", "pronoun"]
+Status = Literal["brand-new", "unused", "old", "inferable"]
+Gender = Literal["feminine", "masculine", "neuter", "nonbinary", "unknown"]
+Number = Literal["singular", "plural", "unknown"]
+Role = Literal["subject", "object", "indirect-object", "oblique", "possessor", "vocative", "other"]
+Reason = Literal["expletive", "generic", "appositive", "predicative", "prenominal"]
+
+ROOT = -1
+"""The `Word.head` of a sentence's root."""
+
+MAX_CHARACTERS = 20_000_000
+"""The longest document accepted: about six times *War and Peace*."""
+
+
+def check_size(characters: int, source: str | None = None, line: int | None = None) -> None:
+    """Refuse a document of more than `MAX_CHARACTERS`."""
+    if characters > MAX_CHARACTERS:
+        raise InputError(
+            f"the document has {characters:,} characters and the limit is {MAX_CHARACTERS:,}; "
+            "split it into parts",
+            source,
+            line,
+        )
+
+
+@dataclass(slots=True)
+class Word:
+    """A word or punctuation mark, with Universal Dependencies syntax where that is known.
+
+    `text` is the slice of the document, except in a multiword token whose words are not its pieces
+    (Spanish *del* is *de* + *el*). `head` is a word number or `ROOT`.
+    """
+
+    start: int
+    end: int
+    text: str
+    upos: str | None = None
+    xpos: str | None = None
+    head: int | None = None
+    deprel: str | None = None
+    lemma: str | None = None
+    feats: str | None = None
+
+
+@dataclass(slots=True)
+class EmptyNode:
+    """A word that is understood but not written, such as a dropped subject.
+
+    `id` and `deps` are its CoNLL-U columns: `5.1` stands after the fifth word of its sentence.
+    """
+
+    sentence: int
+    id: str
+    deps: str | None = None
+
+
+@dataclass(slots=True)
+class Sentence:
+    """The words from `first_word` up to `end_word`.
+
+    In a transcript, the first `label_words` words of a turn are its label (`[10:02] Ana:`), and
+    `label_name` is the span of words in it that names the speaker.
+    """
+
+    first_word: int
+    end_word: int
+    speaker: str | None = None
+    starts_paragraph: bool = False
+    label_words: int = 0
+    label_name: Span | None = None
+
+
+@dataclass(slots=True, frozen=True)
+class Candidate:
+    """An earlier mention that the model weighed as an antecedent, with the probability of its entity."""
+
+    start: int
+    end: int
+    probability: float
+
+
+@dataclass(slots=True)
+class Mention:
+    """An expression in the text: `text[start:end] == mention.text`, always.
+
+    `word_spans` has one span of word numbers, or several for a discontinuous mention, whose `start` and
+    `end` then cover the gaps. It is empty where the document has no words, and for a zero mention, which
+    has only `empty_nodes` (indices into `Document.empty_nodes`) and `start == end`. The head is the word
+    `head` or the empty node `empty_head`.
+
+    `anchor` is the id of the chain that an inferable mention is inferred from. `attributes` keeps a
+    corpus's own labels that have no field here.
+    """
+
+    start: int
+    end: int
+    text: str
+    word_spans: tuple[Span, ...] = ()
+    empty_nodes: tuple[int, ...] = ()
+    head: int | None = None
+    empty_head: int | None = None
+    confidence: float | None = None
+    status: Status | None = None
+    form: Form | None = None
+    entity_type: str | None = None
+    number: Number | None = None
+    person: int | None = None
+    gender: Gender | None = None
+    role: Role | None = None
+    anchor: int | None = None
+    candidates: tuple[Candidate, ...] = ()
+    attributes: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def words(self) -> list[int]:
+        """The numbers of the mention's words."""
+        return [number for first, end in self.word_spans for number in range(first, end)]
+
+    @property
+    def first_word(self) -> int:
+        return self.word_spans[0][0]
+
+    @property
+    def end_word(self) -> int:
+        return self.word_spans[-1][1]
+
+    def __repr__(self) -> str:
+        return f"Mention({self.start}, {self.end}, {self.text!r})"
+
+
+@dataclass(slots=True)
+class NonReferring:
+    """A phrase that looks like a mention and is none. `chain` is the id of the entity it describes."""
+
+    start: int
+    end: int
+    text: str
+    reason: Reason
+    chain: int | None = None
+
+
+@dataclass(slots=True)
+class Quotation:
+    """Direct speech, with its marks. `speaker` is the id of a chain."""
+
+    start: int
+    end: int
+    speaker: int | None = None
+
+
+@dataclass(slots=True)
+class Link:
+    """A chain's entry in a knowledge base. `id` is a Wikidata id or the user's own."""
+
+    id: str | None = None
+    title: str | None = None
+    url: str | None = None
+    confidence: float | None = None
+
+
+@dataclass(slots=True)
+class Chain:
+    """An entity: its mentions in text order, and what they say about it.
+
+    `name` is the text of its most informative mention. `members` are the ids of the chains that a plural
+    with split antecedents sums up. `collection_id` is shared by the chains of one named entity across
+    documents. `attributes` keeps a corpus's own labels.
+    """
+
+    id: int
+    mentions: list[Mention]
+    name: str = ""
+    entity_type: str | None = None
+    gender: Gender | None = None
+    number: Number | None = None
+    aliases: list[str] = field(default_factory=list)
+    descriptions: list[str] = field(default_factory=list)
+    salience: float | None = None
+    members: list[int] = field(default_factory=list)
+    link: Link | None = None
+    collection_id: str | None = None
+    attributes: dict[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"Chain({self.id}, {self.name!r}, {[mention.text for mention in self.mentions]})"
+
+
+@dataclass(slots=True)
+class Document:
+    """A text and what is known about it.
+
+    `given_mentions`, where set, are the only mentions that a resolver groups. `meta` is the user's own
+    JSON data, such as `genre`. `source` is JSON data that a reader keeps, under its format's name, so that
+    the writer can restore the columns and comments that have no field here.
+    """
+
+    text: str
+    id: str | None = None
+    chains: list[Chain] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+    empty_nodes: list[EmptyNode] = field(default_factory=list)
+    given_mentions: list[Mention] | None = None
+    non_referring: list[NonReferring] = field(default_factory=list)
+    quotations: list[Quotation] = field(default_factory=list)
+    scheme: str | None = None
+    meta: dict[str, Any] = field(default_factory=dict)
+    source: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_words(
+        cls,
+        sentences: Iterable[Sequence[str]],
+        *,
+        speakers: Sequence[str | None] | None = None,
+        mentions: Iterable[Span] | None = None,
+        id: str | None = None,
+    ) -> Document:
+        """Build a document from sentences of words, joined by single spaces.
+
+        `speakers` has one name a sentence. `mentions` are spans of word numbers, counted through the
+        document, that a resolver is to group without finding its own.
+        """
+        sentences = list(sentences)
+        if speakers is not None and len(speakers) != len(sentences):
+            raise InputError(f"{len(speakers)} speakers for {len(sentences)} sentences; give one a sentence")
+        doc = cls("", id)
+        offset = 0
+        for number, sentence in enumerate(sentences):
+            if isinstance(sentence, str) or not all(isinstance(word, str) and word for word in sentence):
+                raise InputError(f"sentence {number} is not a list of non-empty strings")
+            first = len(doc.words)
+            for word in sentence:
+                doc.words.append(Word(offset, offset + len(word), word))
+                offset += len(word) + 1
+            if sentence:
+                doc.sentences.append(Sentence(first, len(doc.words), speakers[number] if speakers else None))
+        doc.text = " ".join(word.text for word in doc.words)
+        if mentions is not None:
+            doc.given_mentions = [doc.mention_of_words(first, end) for first, end in mentions]
+        return doc
+
+    def mention_of_words(self, first: int, end: int) -> Mention:
+        """A new mention over the words from `first` up to `end`, in no chain."""
+        if not 0 <= first < end <= len(self.words):
+            raise InputError(f"words {first} to {end} are no span in a document of {len(self.words)} words")
+        start, stop = self.words[first].start, self.words[end - 1].end
+        return Mention(start, stop, self.text[start:stop], ((first, end),))
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """The mentions of all chains in text order, the longer first where two start together."""
+        return sorted((m for chain in self.chains for m in chain.mentions), key=lambda m: (m.start, -m.end))
+
+    @property
+    def unresolved(self) -> list[Mention]:
+        """The third-person pronouns left without a referent. Each has its best `candidates`."""
+        left = (
+            mention
+            for chain in self.chains
+            if not chain.members and all(m.form == "pronoun" for m in chain.mentions)
+            for mention in chain.mentions
+            if mention.person == 3
+        )
+        return sorted(left, key=lambda m: m.start)
+
+    def chain_of(self, mention: Mention) -> Chain | None:
+        """The chain that holds a mention with these offsets."""
+        span = mention.start, mention.end
+        return next((c for c in self.chains if any((m.start, m.end) == span for m in c.mentions)), None)
+
+    def unlabelled(self, *, keep_mentions: bool = False) -> Document:
+        """A copy with the words, sentences and syntax, and no coreference.
+
+        With `keep_mentions`, the spans of the chains' mentions become its `given_mentions`.
+        """
+        given = None
+        if keep_mentions:
+            given = [Mention(m.start, m.end, m.text, m.word_spans, m.empty_nodes) for m in self.mentions]
+        return Document(
+            self.text,
+            self.id,
+            words=[replace(word) for word in self.words],
+            sentences=[replace(sentence) for sentence in self.sentences],
+            empty_nodes=list(self.empty_nodes),
+            given_mentions=given,
+            meta=dict(self.meta),
+            source=self.source,
+        )
+
+    def __repr__(self) -> str:
+        return f"Document(id={self.id!r}, characters={len(self.text)}, chains={len(self.chains)})"

@@ -1,0 +1,1 @@
+"""The one home of English pronouns, names, agreement, binding and inflection."""

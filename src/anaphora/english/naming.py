@@ -1,0 +1,121 @@
+"""What to call a chain: a proper name before a description, and a description before a pronoun."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from anaphora.document import Chain, Document, Mention
+from anaphora.english.names import Name, parse_name
+from anaphora.english.pronouns import DEMONSTRATIVES, pronoun
+
+_POSSESSIVE = re.compile(r"(?<=\S)\s?['’][sS]$|(?<=[sSzx])\s?['’]$")
+_AFTER_NAME = re.compile(r"\s*(?:,(?! [JS]r\b)|\(|\s(?:who|whom|whose|which)\s)")
+_LONG_DESCRIPTION = 50
+_STRAY_SHARE = 0.02
+
+
+def name_chains(doc: Document) -> None:
+    """Fill the `name` of every chain, from its `best_mention`."""
+    for chain in doc.chains:
+        if chain.mentions:
+            chain.name = _label(doc, best_mention(doc, chain))
+
+
+def best_mention(doc: Document, chain: Chain) -> Mention:
+    """The mention that says best what a chain is about.
+
+    That is the fullest form of the name that the chain uses most, so that one stray mention does not
+    rename a long chain; failing a name, the first short description.
+    """
+    if len(chain.mentions) == 1:
+        return chain.mentions[0]
+    named: dict[Name, list[Mention]] = {}
+    described = []
+    for mention in chain.mentions:
+        if not mention.text or pronoun(mention.text) or mention.text.lower() in DEMONSTRATIVES:
+            continue
+        if name := name_of(doc, mention):
+            named.setdefault(name, []).append(mention)
+        else:
+            described.append(mention)
+    if named:
+        return min(named[_best_name(named)], key=lambda m: (m.text.isupper(), _label(doc, m) != m.text))
+    if described:
+        return min(described, key=lambda m: _description_rank(doc, m))
+    return min(chain.mentions, key=_pronoun_rank)
+
+
+def name_of(doc: Document, mention: Mention) -> Name | None:
+    """The proper name that a mention is, apart from a clause or apposition that follows it."""
+    tag = None if mention.head is None or not doc.words else doc.words[mention.head].upos
+    name = _parse(doc, mention, tag)
+    # A capital on one word that is tagged as something else only opens a sentence.
+    if name and tag not in (None, "PROPN") and len(name.parts) == 1 and not (name.title or name.acronym):
+        return None
+    return name
+
+
+def _parse(doc: Document, mention: Mention, tag: str | None) -> Name | None:
+    text = _before_comment(mention.text)
+    if tag == "PROPN" and mention.word_spans and text.islower():
+        end = mention.start + len(text)
+        words = [word for word in doc.words[mention.first_word : mention.end_word] if word.end <= end]
+        if any(word.upos in ("NOUN", "VERB", "ADV", "PRON") for word in words):
+            return None
+        return parse_name(text.split(), proper=True)
+    return parse_name(text.split())
+
+
+def _before_comment(text: str) -> str:
+    comment = _AFTER_NAME.search(text, 1, 120)
+    if comment is None or (" and " in text and "wh" not in text[comment.start() : comment.end() + 3]):
+        return text  # The comma of a list opens no comment.
+    return text[: comment.start()]
+
+
+def _label(doc: Document, mention: Mention) -> str:
+    text = mention.text
+    short = _before_comment(text)
+    if short != text and name_of(doc, mention):
+        text = short
+    return " ".join(_POSSESSIVE.sub("", text).split())
+
+
+def _best_name(named: dict[Name, list[Mention]]) -> Name:
+    """The fullest of the names that share the most used part and are not too rare to trust."""
+    if len(named) == 1:
+        return next(iter(named))
+    uses: Counter[str] = Counter()
+    for name, mentions in named.items():
+        for part in name.parts:
+            uses[part] += len(mentions)
+    total = sum(map(len, named.values()))
+    commonest = max(named, key=lambda name: (max(uses[part] for part in name.parts), len(named[name])))
+    if commonest.acronym:
+        spelt_out = [
+            name for name in named if len(name.parts) > 1 and name.parts[0][0] == commonest.parts[0][0]
+        ]
+        if spelt_out:
+            return max(spelt_out, key=lambda name: len(named[name]))
+    fuller = [
+        name
+        for name in named
+        if name == commonest
+        or (
+            set(commonest.parts) <= set(name.parts)
+            and commonest.gender in ("unknown", name.gender if name.title else commonest.gender)
+            and (len(named[name]) > 1 or total * _STRAY_SHARE < 1)
+        )
+    ]
+    return max(fuller, key=lambda name: (min(len(name.parts), 2), len(named[name]), len(name.parts)))
+
+
+def _description_rank(doc: Document, mention: Mention) -> tuple[bool, bool]:
+    tag = None if mention.head is None or not doc.words else doc.words[mention.head].upos
+    return tag not in (None, "NOUN", "PROPN"), len(mention.text) > _LONG_DESCRIPTION
+
+
+def _pronoun_rank(mention: Mention) -> tuple[bool, bool]:
+    found = pronoun(mention.text)
+    return not mention.text, found is None or "subject" not in found.cases

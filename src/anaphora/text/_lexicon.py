@@ -1,0 +1,58 @@
+"""The closed word lists that segmentation relies on, all in lower case."""
+
+
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+LEADING_ABBREVIATIONS = _words(
+    """mr mrs ms mx messrs mme mlle dr drs prof profs rev revd hon st mt ft gen col capt lt lieut sgt cpl maj
+    adm cmdr gov sen rep pres supt insp fr vs v cf viz approx ca e.g i.e pp vol vols ch chap eq eqs p.s"""
+)
+"""Abbreviations that stand before what they belong to, and so do not end a sentence."""
+
+ALSO_WORDS = _words("rev gen col rep sen hon chap ms ft v")
+"""The leading abbreviations that are something else in lower case (*a nice chap*, *20 ms*)."""
+
+TRAILING_ABBREVIATIONS = _words(
+    """etc al jr sr esq inc ltd corp co bros dept univ assn ave blvd rd ibid eds yr yrs hr hrs oz lb lbs tbsp
+    tsp feb apr aug sep sept oct nov dec tues thurs fri calif fla"""
+)
+"""Abbreviations that may end a sentence."""
+
+BEFORE_NUMBERS = _words("no nos fig figs art sec ref refs tab ext tel est op jan mar jun jul p c b d")
+"""Words that are abbreviations when a number follows."""
+
+PREFIXES = _words(
+    """anti co counter cross de e eco ex inter intra macro micro mid mini mis multi neo non pan post pre pro
+    proto pseudo quasi re semi socio sub super trans tri bi ultra un vice x"""
+)
+"""What keeps its hyphen inside the word. Other hyphens are words of their own."""
+
+FUSED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "lotta": 3, "outta": 3, "lemme": 3, "gimme": 3}
+"""Two words written as one, with the length of the first."""
+
+FUSED |= {f"{verb}nt": len(verb) for verb in _words("do does did is was are were has have had could would")}
+FUSED |= {"im": 1, "ive": 1, "youre": 3, "youve": 3, "youll": 3, "theyre": 4, "theyve": 4, "theyll": 4}
+FUSED |= {"hes": 2, "shes": 3, "thats": 4}
+
+SENTENCE_OPENERS = _words(
+    """i you he she it we they my your his her its our their the a an this that these those there here but and
+    so yet then however when while if as after before although because since in on at for with by from what
+    who why how where some many most all no not now yes both each one do did is are was please"""
+)
+"""Words whose capital shows that a sentence begins, as they are no names."""
+
+UNFINISHED = _words(
+    """the a an of to and or but nor in on at for with by from as that than into about between my your his its
+    our their whose is are was were has had said"""
+)
+"""Words after which a line is unlikely to be complete."""
+
+CLAUSE_OPENERS = _words("and but so then because when while although if or now well anyway")
+SUBJECTS = _words("i you he she it we they there")
+
+SPEECH_VERBS = _words(
+    """said says asked asks cried replied answered shouted exclaimed whispered called demanded added yelled
+    inquired enquired muttered murmured screamed wondered repeated snapped continued"""
+)

@@ -1,0 +1,163 @@
+"""The quotations of a document, found by pairing its quotation marks.
+
+Double marks, single marks and guillemets are paired apart, so that an apostrophe cannot upset the others.
+A mark without a partner affects its own paragraph only.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from anaphora.document import Document, Span
+
+_DOUBLE = frozenset({'"', "“", "”", "„", "``", "''"})
+_SINGLE = frozenset({"'", "‘", "’", "`"})
+_GUILLEMETS = frozenset({"«", "»"})
+_OPENING = frozenset({"“", "„", "``", "‘", "`", "«"})
+_CLOSING = frozenset({"”", "’", "»"})
+_MARKS = _DOUBLE | _SINGLE | _GUILLEMETS
+_STOPS = frozenset(".!?")
+
+_LONGEST_UNMARKED = 400
+"""How many words a quotation may run past a paragraph's end without the next one opening with a mark."""
+
+
+class _Side(Enum):
+    OPEN = auto()
+    CLOSE = auto()
+    EITHER = auto()
+    APOSTROPHE = auto()
+    """Closes a quotation only if nothing better does: *the boys' hats*."""
+
+
+def quotations(doc: Document) -> list[Span]:
+    """The word spans of the outermost quotations, marks included, in text order.
+
+    A quotation whose paragraphs each open with a mark, and only the last closes, is one span.
+    """
+    marks = [index for index, word in enumerate(doc.words) if word.text in _MARKS]
+    if not marks:
+        return []
+    reader = _Reader(doc)
+    spans: list[Span] = []
+    for family in (_DOUBLE, _SINGLE, _GUILLEMETS):
+        spans += reader.pair([index for index in marks if doc.words[index].text in family], family is _SINGLE)
+    outermost: list[Span] = []
+    for first, end in sorted(spans):
+        if end - first > 1 and (not outermost or first >= outermost[-1][1]):
+            outermost.append((first, end))
+    return outermost
+
+
+class _Reader:
+    """Reads each mark in the light of its neighbours and of the document's paragraphs."""
+
+    def __init__(self, doc: Document) -> None:
+        self.words = words = doc.words
+        self.tokenised = all(words[i].start > words[i - 1].end for i in range(1, len(words)))
+        self.sentence_starts = {sentence.first_word for sentence in doc.sentences}
+        self.turn_starts = [s.first_word for s in doc.sentences if s.label_words] + [len(words)]
+        paragraphs = [s.first_word for s in doc.sentences if s.starts_paragraph and s.first_word]
+        # Corpora without paragraphs: any sentence may be the first of one.
+        self.has_paragraphs = bool(paragraphs) or not self.tokenised
+        self.borders = [*(paragraphs if self.has_paragraphs else sorted(self.sentence_starts)), len(words)]
+
+    def pair(self, marks: list[int], single: bool) -> Iterator[Span]:
+        """Pair the marks of one family."""
+        sides = [self._side(index, single) for index in marks]
+        position = 0
+        while position < len(marks):
+            if sides[position] in (_Side.OPEN, _Side.EITHER):
+                first = marks[position]
+                end, position = self._close(marks, sides, position, single)
+                if end is not None:
+                    yield first, end
+            else:
+                position += 1
+
+    def _close(
+        self, marks: list[int], sides: list[_Side], opening: int, single: bool
+    ) -> tuple[int | None, int]:
+        """The end of the quotation that `marks[opening]` opens, if it is one, and the next mark to read."""
+        latest = marks[opening]
+        turn_end = self.turn_starts[bisect_right(self.turn_starts, latest)]
+        fallback: int | None = None
+        position = opening + 1
+        while position < len(marks) and marks[position] < turn_end:
+            index, side = marks[position], sides[position]
+            border = self._border_after(latest)
+            if index >= border and (self.has_paragraphs and (single or fallback)) and side is not _Side.OPEN:
+                break
+            if index - border > _LONGEST_UNMARKED and (self.has_paragraphs or side is not _Side.CLOSE):
+                break
+            if side is _Side.APOSTROPHE:
+                fallback = fallback or position
+            elif side is not _Side.OPEN:
+                return index + 1, position + 1
+            elif fallback:
+                break
+            elif self._continues(latest, index):
+                latest = index
+            elif index < border and self._is_nested(marks, sides, position, border):
+                position += 1
+            else:
+                break
+            position += 1
+        if fallback:
+            return marks[fallback] + 1, fallback + 1
+        if single and latest == marks[opening]:
+            return None, opening + 1
+        following = marks[position] if position < len(marks) else turn_end
+        return min(self._border_after(latest), following), position
+
+    def _border_after(self, index: int) -> int:
+        return self.borders[bisect_right(self.borders, index)]
+
+    def _continues(self, latest: int, index: int) -> bool:
+        """Whether the mark at `index` opens a further paragraph of the quotation last opened at `latest`."""
+        if self.has_paragraphs:
+            return index == self._border_after(latest)
+        return index in self.sentence_starts
+
+    @staticmethod
+    def _is_nested(marks: list[int], sides: list[_Side], position: int, border: int) -> bool:
+        """Whether an inner pair opens at `position`, with a closing mark left for the outer one."""
+        ahead = sides[position + 1 : position + 3]
+        return ahead == [_Side.CLOSE, _Side.CLOSE] and marks[position + 2] < border
+
+    def _side(self, index: int, single: bool) -> _Side:
+        words, word = self.words, self.words[index]
+        before = words[index - 1] if index else None
+        after = words[index + 1] if index + 1 < len(words) else None
+        if word.text in _OPENING and word.text != "`":
+            return _Side.OPEN
+        if before is None or after is None:
+            return _Side.CLOSE if before or word.text in _CLOSING else _Side.OPEN
+        touches_before, touches_after = before.end == word.start, after.start == word.end
+        if word.text == "`":
+            return _Side.OPEN if self.tokenised else _Side.APOSTROPHE
+        if single and before.text[-1].isalnum() and (touches_before or self.tokenised):
+            elided = before.text.lower().endswith(("s", "in")) or before.text.lower() in ("o", "an", "th")
+            if elided and after.text[0].isalnum():
+                return _Side.APOSTROPHE
+        if word.text in _CLOSING:
+            return _Side.APOSTROPHE if single and touches_after and not touches_before else _Side.CLOSE
+        if touches_before != touches_after:
+            return _Side.CLOSE if touches_before else _Side.OPEN
+        if after.text[0] in ",.;:!?)" and after.text[:2] != "..":
+            return _Side.CLOSE
+        if touches_before:
+            return _Side.OPEN if before.text in ("(", "[", ":") else _Side.EITHER
+        return self._side_by_words(index, before.text, after.text)
+
+    def _side_by_words(self, index: int, before: str, after: str) -> _Side:
+        """The side of a straight mark with space on both sides, as in tokenised text."""
+        if index + 1 in self.sentence_starts and index not in self.sentence_starts:
+            return _Side.CLOSE
+        if before in (":", "(") or (index in self.sentence_starts and before in _MARKS):
+            return _Side.OPEN
+        if before in _STOPS and after.islower() and index not in self.sentence_starts:
+            return _Side.CLOSE
+        return _Side.EITHER

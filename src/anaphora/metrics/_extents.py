@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from anaphora.document import ROOT, Document, Mention, Span
 from anaphora.errors import AnaphoraWarning, InputError
-from anaphora.metrics._pairing import named
+from anaphora.metrics.pairing import named
 
 Node = tuple[int, str]
 """An empty node: the number of its sentence and its CoNLL-U id."""

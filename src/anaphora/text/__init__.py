@@ -1,6 +1,8 @@
 """From raw text to words, sentences, speakers and quotations, without a model."""
 
+from anaphora.text._align import align
+from anaphora.text._messages import from_messages
 from anaphora.text._quotes import quotations
 from anaphora.text._segment import segment
 
-__all__ = ["quotations", "segment"]
+__all__ = ["align", "from_messages", "quotations", "segment"]

@@ -16,7 +16,7 @@ _LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+(?!.*~)")
 _STANDS_ALONE = re.compile(r"#{1,6}\s|\|.*\|$|[-=*_~][-=*_~ ]{2,}+$")
 _BULLET = re.compile(r"[-*+]\s|[•◦▪‣●·]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]\s")
-_FINISHED = re.compile(r"""[.!?…:]["'”’)\]*_]*$""")
+FINISHED = re.compile(r"""[.!?…:]["'”’)\]*_]*$""")
 _QUOTE_MARKS = "\"'“‘"
 
 _NARROWEST_WRAP = 30
@@ -95,7 +95,7 @@ def _breaks(first: Line, line: Line, following: Line, width: int, wrapped: bool,
     """Whether the author ended the block that began at `first` between `line` and `following`."""
     reach = line.margin + len(line.text) + 1 + len(following.text.split(None, 1)[0])
     full = wrapped and reach > _FULL * width
-    finished = bool(_FINISHED.search(line.text[-8:]))
+    finished = bool(FINISHED.search(line.text[-8:]))
     last_word = line.text.rsplit(None, 1)[-1]
     if _BULLET.match(following.text):
         return finished or not full or bool(_BULLET.match(first.text)) or following.text[0] in "-*•"

@@ -56,3 +56,31 @@ SPEECH_VERBS = _words(
     """said says asked asks cried replied answered shouted exclaimed whispered called demanded added yelled
     inquired enquired muttered murmured screamed wondered repeated snapped continued"""
 )
+
+ROLES = _words(
+    """user assistant system human ai bot chatbot agent customer client caller operator interviewer
+    interviewee moderator host guest speaker participant narrator doctor patient nurse teacher student
+    witness q a"""
+)
+"""Labels that name a speaker by the part they play."""
+
+HEADINGS = _words(
+    """abstract act action address agenda aim alert also answer appendix args argument attendee attention
+    author background bcc benefit body bonus bug by caption case category cause caution caveat cc challenge
+    change chapter code con contact content context copyright cost credit critical danger date day deadline
+    debug default detail diagnosis disclaimer duration edit eg email error example exercise fact faq fatal
+    feature fig figure file finally finding first fix fixme footnote format from fyi goal headline hint
+    history id idea image impact important info ingredient input intro issue item keyword language lesson
+    level licence license link log material message method minute model name nb next note notice number
+    objective option outcome output overview owner parameter part password path phase phone photo place plan
+    plus point pps present price pro problem procedure proof ps purpose question quote raise rating re reason
+    recap ref reference remark remember reminder reply response result return review risk rule scenario scene
+    scope second section see sent setting setup size source spoiler stage status step story subject summary
+    symptom synopsis table tag takeaway task tel test text theorem third time tip title tldr to todo tool
+    topic total trace transcript type update url usage username value venue verdict version video warn
+    warning website week what when where who why how year monday tuesday wednesday thursday friday saturday
+    sunday optional today tomorrow yesterday line breaking exclusive related"""
+)
+"""Labels of notes, steps, fields and sections. A plural counts too."""
+
+NAME_PARTICLES = _words("al bin da de del der di du el la le of the van von")

@@ -21,12 +21,14 @@ _CITATION = re.compile(r"\s?\[\d[\d,–\- ]{0,20}\]")
 _PAUSES = {";": 6, ":": 5, "--": 4, "—": 4, "...": 4, "…": 4, ",": 2}
 
 
-def sentence_ends(text: str, words: Sequence[Word]) -> Iterator[int]:
-    """The index after each sentence of a block."""
+def sentence_ends(text: str, label: list[Word], words: list[Word]) -> Iterator[int]:
+    """The index in `label + words` after each sentence of a block. No sentence ends with the label."""
+    everything = label + words
     first = 0
-    for end in _stops(text, words):
+    for stop in _stops(text, words):
+        end = len(label) + stop
         while end - first > MAX_WORDS:
-            first = _best_cut(text, words, first, end)
+            first = _best_cut(text, everything, first, end, len(label))
             yield first
         yield end
         first = end
@@ -42,8 +44,7 @@ def _stops(text: str, words: Sequence[Word]) -> Iterator[int]:
         if end < len(words) and _ends_sentence(words, first, index, end):
             yield end
             first = end
-    if words:
-        yield len(words)
+    yield len(words)
 
 
 def _after_closers(text: str, words: Sequence[Word], index: int) -> int:
@@ -75,15 +76,15 @@ def _ends_sentence(words: Sequence[Word], first: int, index: int, end: int) -> b
         opens = following.lower() in _lexicon.SENTENCE_OPENERS and not lower
         stem = stop[:-1].lower()
         return opens and index > first and stem not in _lexicon.LEADING_ABBREVIATIONS
+    closed = end > index + 1 and words[index + 1].text in _CLOSERS
+    if closed and stop != "." and _is_speech_tag(words[end : end + 4]):
+        return False
     if stop in ("…", "..", "..."):
         return following[:1].isupper() and following != "I"
     if stop == "." and index == first + 1 and _ITEM_NUMBER.fullmatch(words[first].text):
         return False
     if words[end].start == words[end - 1].end and stop.isascii():
         return following.istitle() and following.lower() in _lexicon.SENTENCE_OPENERS
-    closed = end > index + 1 and words[index + 1].text in _CLOSERS
-    if closed and stop != "." and _is_speech_tag(words[end : end + 4]):
-        return False
     if lower:
         return not closed and (stop == "." or not words[first].text[0].isupper())
     return True
@@ -97,7 +98,7 @@ def _is_speech_tag(words: Sequence[Word]) -> bool:
     return False
 
 
-def _best_cut(text: str, words: Sequence[Word], first: int, end: int) -> int:
+def _best_cut(text: str, words: Sequence[Word], first: int, end: int, label_words: int) -> int:
     """Where a run that is too long most likely has a border between clauses."""
 
     def merit(cut: int) -> tuple[int, int]:
@@ -116,4 +117,6 @@ def _best_cut(text: str, words: Sequence[Word], first: int, end: int) -> int:
             score -= 8
         return score, cut
 
-    return max(range(first + _SHORTEST_PIECE, min(first + MAX_WORDS, end - _SHORTEST_PIECE) + 1), key=merit)
+    latest = min(first + MAX_WORDS, end - _SHORTEST_PIECE)
+    earliest = min(max(first, label_words) + _SHORTEST_PIECE, latest)
+    return max(range(earliest, latest + 1), key=merit)

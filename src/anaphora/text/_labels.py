@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from anaphora.document import Span
@@ -31,6 +32,10 @@ _LABELS = (
 _TALK = re.compile(
     r"\b(?:i|im|me|my|we|our|you|your|u|hi|hello|hey|yes|yeah|ok|okay|thanks|sure|sorry|please|oh)\b|[?!]\W{0,2}$",
     re.IGNORECASE,
+)
+_CLAUSE = re.compile(r"\b(?:he|she|it|they|there|is|are|was|were|has|did|will)\b", re.IGNORECASE)
+_INLINE_LABEL = re.compile(
+    r"(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)[.!?] {1,2}(?=(?:[A-Z]\w{0,20} |(?:Dr|Mrs?|Ms)\. )?[A-Z0-9]\w{0,20}: )"
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -82,7 +87,7 @@ class _Candidate(NamedTuple):
 
 def turns(text: str) -> list[Turn]:
     """The turns of `text` in order; none if it is not a transcript."""
-    labels = _speakers(list(_candidates(text)), len(text) - len(text.lstrip()))
+    labels = _speakers(_candidates(text), len(text) - len(text.lstrip()))
     spellings: dict[str, str] = {}
     counts = Counter(label.key for label in labels)
     found = []
@@ -101,24 +106,33 @@ def turns(text: str) -> list[Turn]:
     return found
 
 
-def _candidates(text: str) -> Iterator[_Candidate]:
-    """The lines that begin like a label, each with what is said after it."""
-    waiting: _Candidate | None = None
+def _candidates(text: str) -> list[_Candidate]:
+    """The labels that the text may have, each with what is said after it."""
+    if ":" not in text and "<" not in text:
+        return []
+    found: list[tuple[_Candidate, bool]] = []
     previous = ""
-    for line in lines(text, 0, len(text)):
+    for line in _lines(text):
         candidate = _candidate(line) if ":" in line.text or line.text[:1] == "<" else None
-        if candidate and _runs_into(previous, candidate):
-            candidate = None
-        if waiting and line.text:
-            yield waiting if candidate else waiting._replace(said=line.text)
-            waiting = None
-        if candidate and candidate.said:
-            yield candidate
-        elif candidate:
-            waiting = candidate
+        if candidate:
+            found.append((candidate, _runs_into(previous, candidate)))
+        elif found and line.text and not found[-1][0].said:
+            found[-1] = found[-1][0]._replace(said=line.text), found[-1][1]
         previous = "" if candidate else line.text
-    if waiting:
-        yield waiting
+    clear = {candidate.key for candidate, is_doubtful in found if not is_doubtful}
+    return [candidate for candidate, _ in found if candidate.key in clear]
+
+
+def _lines(text: str) -> Iterator[Line]:
+    """The lines of the text, or the turns of a transcript that has been flattened into one line."""
+    whole = list(lines(text, 0, len(text)))
+    filled = [line for line in whole if line.text]
+    if len(filled) != 1 or not _candidate(filled[0]):
+        yield from whole
+        return
+    starts = [filled[0].start, *(match.end() for match in _INLINE_LABEL.finditer(text))]
+    for start, end in pairwise([*starts, len(text)]):
+        yield Line(start, text[start:end].rstrip(), 0, is_code=False)
 
 
 def _runs_into(previous: str, candidate: _Candidate) -> bool:
@@ -188,16 +202,16 @@ def _speakers(candidates: list[_Candidate], text_start: int) -> list[_Candidate]
         is_title = lone.said.istitle() and not lone.says_a_sentence
         sure = lone.is_someone and (lone.talks or lone.says_a_sentence or lone.is_timed)
         return kept if sure or (lone.start == text_start and lone.talks and not is_title) else []
-    return kept if _is_conversation(kept, counts) else []
+    return kept if kept and _is_conversation(kept, counts, text_start) else []
 
 
 def _is_likely(candidate: _Candidate, counts: Counter[str]) -> bool:
     return candidate.talks or candidate.says_a_sentence or candidate.is_timed or counts[candidate.key] > 1
 
 
-def _is_conversation(labels: list[_Candidate], counts: Counter[str]) -> bool:
+def _is_conversation(labels: list[_Candidate], counts: Counter[str], text_start: int) -> bool:
     def share(values: Iterator[bool]) -> float:
-        return sum(values) / max(len(labels), 1)
+        return sum(values) / len(labels)
 
     familiar = share(label.is_someone or counts[label.key] > 1 for label in labels)
     if share(label.is_timed for label in labels) > 0.5:
@@ -205,8 +219,13 @@ def _is_conversation(labels: list[_Candidate], counts: Counter[str]) -> bool:
     several = len({label.key for label in labels}) > 1
     if several and familiar > 0.5 and share(label.says_a_sentence for label in labels) > 0.5:
         return True
-    # Many labels that never come back are a list of topics, however chatty.
-    listed = familiar < 0.2 and (
-        len(labels) > 8 or (bool(labels) and any(labels[0].shape) and len(labels) > 2)
-    )
-    return not listed and share(label.talks for label in labels) >= _TALKING_SHARE
+    talks = share(label.talks for label in labels)
+    if familiar >= 0.2:
+        return talks >= _TALKING_SHARE
+    # Labels that never come back are topics if they are many or set as a list, however chatty.
+    if len(labels) > (2 if any(labels[0].shape) else 8):
+        return False
+    if labels[0].start > text_start:
+        return talks > 0.5
+    reports = share(label.says_a_sentence and bool(_CLAUSE.search(label.said)) for label in labels)
+    return talks >= _TALKING_SHARE or reports >= 0.5

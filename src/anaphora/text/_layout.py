@@ -16,6 +16,7 @@ _LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+(?!.*~)")
 _STANDS_ALONE = re.compile(r"#{1,6}\s|\|.*\|$|[-=*_~][-=*_~ ]{2,}+$")
 _BULLET = re.compile(r"[-*+]\s|[•◦▪‣●·]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]\s")
+_FIELD = re.compile(r"[A-Z][\w-]{0,20}(?: [\w-]{1,20})?:\s|\[?\d{1,4}[-/:]\d\d\b")
 FINISHED = re.compile(r"""[.!?…:]["'”’)\]*_]*$""")
 _QUOTE_MARKS = "\"'“‘"
 
@@ -99,6 +100,8 @@ def _breaks(first: Line, line: Line, following: Line, width: int, wrapped: bool,
     last_word = line.text.rsplit(None, 1)[-1]
     if _BULLET.match(following.text):
         return finished or not full or bool(_BULLET.match(first.text)) or following.text[0] in "-*•"
+    if _FIELD.match(first.text) and _FIELD.match(following.text):
+        return True
     if last_word in _lexicon.UNFINISHED or last_word[:-1].lower() in _lexicon.LEADING_ABBREVIATIONS:
         return False
     if following.text.lstrip("_*(" + _QUOTE_MARKS)[:1].islower():

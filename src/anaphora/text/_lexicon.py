@@ -20,12 +20,12 @@ TRAILING_ABBREVIATIONS = _words(
 )
 """Abbreviations that may end a sentence."""
 
-BEFORE_NUMBERS = _words("no nos fig figs art sec ref refs tab ext tel est op jan mar jun jul p c b d")
+BEFORE_NUMBERS = _words("no nos fig figs art sec ref refs tab ext tel est op jan mar jun jul p c b d m")
 """Words that are abbreviations when a number follows."""
 
 PREFIXES = _words(
-    """anti co counter cross de e eco ex inter intra macro micro mid mini mis multi neo non pan post pre pro
-    proto pseudo quasi re semi socio sub super trans tri bi ultra un vice x"""
+    """anti co counter cross de e ex inter intra macro micro mid mini mis multi neo non post pre pro
+    proto pseudo quasi re semi socio sub super trans tri bi ultra un vice"""
 )
 """What keeps its hyphen inside the word. Other hyphens are words of their own."""
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from anaphora.document import Document, Span
+from anaphora.text.verbatim import code_spans
 
 _DOUBLE = frozenset({'"', "“", "”", "„", "``", "''"})
 _SINGLE = frozenset({"'", "‘", "’", "`"})
@@ -40,6 +41,9 @@ def quotations(doc: Document) -> list[Span]:
     marks = [index for index, word in enumerate(doc.words) if word.text in _MARKS]
     if not marks:
         return []
+    if code := code_spans(doc.text):
+        borders = [offset for span in code for offset in span]
+        marks = [index for index in marks if bisect_right(borders, doc.words[index].start) % 2 == 0]
     reader = _Reader(doc)
     spans: list[Span] = []
     for family in (_DOUBLE, _SINGLE, _GUILLEMETS):

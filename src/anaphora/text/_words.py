@@ -29,15 +29,20 @@ _URL_REST = rf"""(?:{_URL_PART}|\({_URL_PART}{{0,80}}\)){{1,2000}}(?<![.,;:!?'�
 _MODIFIERS = rf"[{_MARKS}\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
 _ABBREVIATIONS = _lexicon.LEADING_ABBREVIATIONS | _lexicon.TRAILING_ABBREVIATIONS
 
-_TOKEN = re.compile(
-    rf"""
-    (?P<plain>[A-Za-z]{{1,100}}+(?=[,;!?]?\s))
-    | [,;(“”"\]]
-    | (?<=\]\()[^\s()]{{1,2000}}(?=[)\s])                           # a Markdown link's target
+ADDRESS = rf"""
+    (?<=\]\()[^\s()]{{1,2000}}(?=[)\s])
     | (?i:https?://|ftp://|file://|www\.|doi:|mailto:){_URL_REST}
     | [^\W_][\w.+-]{{0,63}}+@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{1,8}}
     | (?:[^\W_][\w-]{{0,62}}+\.){{1,4}}
       (?:com|org|net|edu|gov|io|uk|md|txt|py|js|json|html|pdf|csv|png|jpg){_END}(?:/{_URL_REST})?
+"""
+"""A verbose pattern for a Markdown link's target, a URL, an e-mail address, or a host or file name."""
+
+_TOKEN = re.compile(
+    rf"""
+    (?P<plain>[A-Za-z]{{1,100}}+(?=[,;!?]?\s))
+    | [,;(“”"\]]
+    | {ADDRESS}
     | (?:{_LETTER}\.){{2,8}}(?!{_LETTER}{{2}}) | (?:Ph|Ed|[BM])\.(?:D|Sc|Ed|Phil)\.
     | [A-Z](?:\.[A-Z]){{1,7}}{_END}
     | (?P<dotted>{_LETTER}{{1,6}}+\.)(?!\.\.)
@@ -49,7 +54,8 @@ _TOKEN = re.compile(
     | (?<![\w\#@])[\#@]{_RUN}
     | (?i:s/he|y['’]all){_END} | [A-Z]{{1,3}}&[A-Z]{{1,3}}{_END}
     | (?P<word>(?:(?i:{_any_of(_lexicon.PREFIXES)})[-‐‑](?=[^\W_])){{0,3}}
-        {_RUN}(?:(?!{_CLITIC})['’](?={_LETTER}){_RUN}){{0,3}})
+        {_RUN}(?:(?!{_CLITIC})['’](?={_LETTER}){_RUN}){{0,3}}
+        (?:-(?=[ ,](?!and\b|or\b|to\b)))?)                          # broken off: "th- there"
     | (?<!\S)[:;]-?[()DP](?!\S)
     | \[(?:\.\.\.|…)\] | [!?]{{1,100}} | '' | (?P<repeated>[-.*_=~`\#–—])(?P=repeated){{0,99}}
     | [\U0001f1e6-\U0001f1ff]{{2}}                                  # a flag

@@ -157,7 +157,7 @@ def _same_part(a: str, b: str) -> bool:
     return a == b or ((len(a) == 1 or len(b) == 1) and a[0] == b[0])
 
 
-def _similar_part(a: str, b: str) -> bool:
+def similar_parts(a: str, b: str) -> bool:
     """Whether one part may be a short form of the other. *Paul* is none of *Paula*."""
     short, long = sorted((a, b), key=len)
     return (
@@ -172,7 +172,7 @@ def _covers(a: Name, b: Name) -> bool:
     """Whether every part of `b` is found in `a`, in any order."""
     left = list(a.parts)
     for part in sorted(b.parts, key=len, reverse=True):
-        match = part if part in left else next((p for p in left if _similar_part(part, p)), None)
+        match = part if part in left else next((p for p in left if similar_parts(part, p)), None)
         if match is None:
             return False
         left.remove(match)

@@ -16,10 +16,15 @@ _STRAY_SHARE = 0.02
 
 
 def name_chains(doc: Document) -> None:
-    """Fill the `name` of every chain, from its `best_mention`."""
+    """Give every chain its `best_name`."""
     for chain in doc.chains:
         if chain.mentions:
-            chain.name = _label(doc, best_mention(doc, chain))
+            chain.name = best_name(doc, chain)
+
+
+def best_name(doc: Document, chain: Chain) -> str:
+    """The text of the `best_mention`, without a possessive or a comment that follows a name."""
+    return _label(doc, best_mention(doc, chain))
 
 
 def best_mention(doc: Document, chain: Chain) -> Mention:

@@ -1,0 +1,134 @@
+"""What a document's chains show about the people and things in it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from anaphora.augment._edit import in_case_of
+from anaphora.augment._lexicon import first_names
+from anaphora.document import Chain, Document, Gender, Mention
+from anaphora.english.gender import gender_of_word
+from anaphora.english.names import POSSESSIVES, Name, parse_name
+from anaphora.english.pronouns import pronoun
+
+BINARY: tuple[Gender, Gender] = ("masculine", "feminine")
+SURNAME_TITLES = frozenset({"mr", "mrs", "ms", "mx", "dr", "prof", "professor", "president", "senator"})
+
+_ENDS_CORE = frozenset(", ( who whom whose which that in with from at on to".split())
+_SPEAKER_PIECE = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+
+
+@dataclass(slots=True)
+class Named:
+    """A mention that is a proper name. `words` are the numbers of the words that spell `name.parts`."""
+
+    mention: Mention
+    name: Name
+    words: list[int]
+
+
+@dataclass(slots=True)
+class Entity:
+    """A chain with its names, and the gender that its pronouns, titles and nouns give it."""
+
+    chain: Chain
+    type: str | None
+    gender: Gender = "unknown"
+    names: list[Named] = field(default_factory=list)
+
+    @property
+    def is_person(self) -> bool:
+        if self.type is not None:
+            return self.type in ("person", "per")
+        return self.gender != "unknown" or any(
+            n.name.title or (len(n.name.parts) == 2 and n.name.parts[0] in first_names().gender)
+            for n in self.names
+        )
+
+
+def key(text: str) -> str:
+    """A word as `Name.parts` has it."""
+    return text.lower().replace(".", "")
+
+
+def pronoun_gender(text: str) -> Gender | None:
+    """The gender of a form of *he* or *she*."""
+    found = pronoun(text)
+    if found is None or found.paradigm.gender not in BINARY:
+        return None
+    return found.paradigm.gender
+
+
+def _core(doc: Document, mention: Mention) -> range:
+    """The words of a mention up to a clause, a phrase or a possessive that follows its noun."""
+    first, end = mention.word_spans[0]
+    end = next((n for n in range(first + 1, end) if doc.words[n].text in _ENDS_CORE), end)
+    return range(first, end - (end - first > 1 and doc.words[end - 1].text in POSSESSIVES))
+
+
+def head_word(doc: Document, mention: Mention) -> int:
+    """The mention's head, guessed from word order where the corpus has none."""
+    if mention.head is not None:
+        return mention.head
+    core = _core(doc, mention)
+    return next((n - 1 for n in core[1:] if doc.words[n].text == "of"), core[-1])
+
+
+def _named(doc: Document, mention: Mention) -> Named | None:
+    core = _core(doc, mention)
+    name = parse_name([doc.words[number].text for number in core])
+    if name is None:
+        return None
+    words = [number for number in core if key(doc.words[number].text) in name.parts]
+    if not words or all(doc.words[number].upos not in (None, "PROPN") for number in words):
+        return None
+    return Named(mention, name, words)
+
+
+def entities(doc: Document) -> list[Entity]:
+    """The document's chains, but for those that carry a second scheme's labels of the same words."""
+    found = []
+    for chain in doc.chains:
+        if chain.attributes.get("scheme"):
+            continue
+        mentions = [mention for mention in chain.mentions if mention.word_spans]
+        kind = chain.entity_type or next((m.entity_type for m in mentions if m.entity_type), None)
+        entity = Entity(chain, kind and kind.lower())
+        votes: Counter[Gender] = Counter()
+        for mention in mentions:
+            if pronoun(mention.text):
+                votes[pronoun_gender(mention.text) or "unknown"] += 1
+            elif named := _named(doc, mention):
+                entity.names.append(named)
+                votes[named.name.gender] += 1
+            else:
+                votes[gender_of_word(doc.words[head_word(doc, mention)].text)] += 1
+        if votes["masculine"] != votes["feminine"]:
+            entity.gender = max(BINARY, key=votes.__getitem__)
+        found.append(entity)
+    return found
+
+
+def respell_names(doc: Document, names: Mapping[str, str]) -> dict[int, str]:
+    """The changes that put `names[key]` for every capitalised use of a key, also as in *the Bennets*."""
+    changes = {}
+    for number, word in enumerate(doc.words):
+        if word.text[:1].isupper():
+            lower = word.text.lower()
+            if lower in names:
+                changes[number] = in_case_of(word.text, names[lower])
+            elif lower.endswith("s") and len(lower) > 4 and lower[:-1] in names:
+                changes[number] = in_case_of(word.text, names[lower[:-1]] + "s")
+    return changes
+
+
+def speaker_renamer(names: Mapping[str, str]) -> Callable[[str], str]:
+    """A function that puts `names` into a speaker's label, which may be run together: `AnaSouza`."""
+
+    def piece(match: re.Match[str]) -> str:
+        return in_case_of(match[0], names[match[0].lower()]) if match[0].lower() in names else match[0]
+
+    return lambda speaker: _SPEAKER_PIECE.sub(piece, speaker)

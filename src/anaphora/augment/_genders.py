@@ -1,0 +1,323 @@
+"""Swap *he* and *she* throughout a document, or give some of its people *they* or a neopronoun."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from anaphora.augment._cases import case_of
+from anaphora.augment._edit import in_case_of, replace_words
+from anaphora.augment._entities import (
+    BINARY,
+    SURNAME_TITLES,
+    Entity,
+    entities,
+    head_word,
+    key,
+    pronoun_gender,
+    speaker_renamer,
+)
+from anaphora.augment._lexicon import first_names
+from anaphora.document import Document, Gender
+from anaphora.english.gender import GENDERED_TITLES, counterpart, gender_of_word
+from anaphora.english.inflection import reinflect
+from anaphora.english.names import ARTICLES, POSSESSIVES, TITLES
+from anaphora.english.pronouns import PARADIGMS, pronoun
+
+_OTHER: dict[Gender | None, Gender] = {"masculine": "feminine", "feminine": "masculine"}
+_SWAPPED = {"masculine": PARADIGMS["she"], "feminine": PARADIGMS["he"]}
+_SWAPPED_TITLES = {"lady": "lord", "sir": "dame", "master": "miss", "madam": "mr"}
+_ABBREVIATED = frozenset({"mr", "mrs", "ms", "mx"})
+_ONLY_AS_TITLES = frozenset({"miss", "ms", "mme", "mlle"})
+_OPENERS = frozenset(". ! ? : \" “ ‘ ' ( -- —".split())
+_COMPOUND = re.compile(r"((?:great|ex|half|step|grand)-)*(.+?)(-in-law)?(\.)?", re.IGNORECASE | re.DOTALL)
+_COMMON_NAMES = 500
+_LABELLED_SHARE = 0.9
+
+
+def gender_balance(docs: Iterable[Document]) -> dict[str, int]:
+    """How many words of the documents are forms of *he*, *she*, *they*, *xe* and *ze*."""
+    counts = dict.fromkeys(("he", "she", "they", "xe", "ze"), 0)
+    for doc in docs:
+        for word in doc.words:
+            if (found := pronoun(word.text)) and found.paradigm.forms[0] in counts:
+                counts[found.paradigm.forms[0]] += 1
+    return counts
+
+
+def swap_gender(doc: Document, rng: Random) -> Document:
+    """Make every man a woman and every woman a man: pronouns, titles, nouns and first names."""
+    found = entities(doc)
+    names, changes = _swap_first_names(doc, found, rng)
+    for number, word in enumerate(doc.words):
+        if gender := pronoun_gender(word.text):
+            changes[number] = in_case_of(word.text, _SWAPPED[gender].form(case_of(doc.words, number)))
+    changes = _swap_nouns(doc, found) | changes
+    copy = replace_words(doc, changes, speaker=speaker_renamer(names))
+    for chain in copy.chains:
+        for labelled in (chain, *chain.mentions):
+            labelled.gender = _OTHER.get(labelled.gender, labelled.gender)
+    return copy
+
+
+def _text(doc: Document, number: int) -> str:
+    return doc.words[number].text if 0 <= number < len(doc.words) else ""
+
+
+def _is_capitalised(text: str) -> bool:
+    return text[:1].isupper() and not pronoun(text)
+
+
+def _before(doc: Document, number: int) -> str:
+    """The word before, passing over the loose full stop of *Mr .*"""
+    loose = _text(doc, number - 1) == "." and key(_text(doc, number - 2)) in SURNAME_TITLES
+    return _text(doc, number - 1 - loose)
+
+
+def _first_name_genders(doc: Document, found: list[Entity]) -> tuple[dict[str, Gender], set[int]]:
+    """The document's first names with their genders, and the words that are known to be something else."""
+    lexicon = first_names()
+    genders: dict[str, Gender] = {}
+    people, surnames, others = set(), set(), set()
+    for entity in found:
+        for named in entity.names:
+            parts = named.name.parts
+            if not entity.is_person:
+                others.update(named.words if entity.type else ())
+                continue
+            people.update(parts)
+            if len(parts) > 1:
+                surnames.add(parts[-1])
+                others.update(n for n in named.words if key(doc.words[n].text) == parts[-1])
+                if entity.gender != "unknown" and len(parts[0]) > 2 and len(parts) == 2:
+                    genders[parts[0]] = lexicon.gender.get(parts[0], entity.gender)
+    lower = {word.text for word in doc.words if word.text.islower()}
+    genders = {
+        name: gender for name, gender in genders.items() if name in lexicon.gender or name not in lower
+    }
+    # Where the family name comes first it is also the one used alone: Mao Zedong, Mao.
+    for entity in found:
+        for named in entity.names:
+            if len(named.name.parts) == 1 and named.name.title in SURNAME_TITLES:
+                genders.pop(named.name.parts[0], None)
+    opening, alone = set(), set()
+    for number, word in enumerate(doc.words):
+        name = word.text.lower()
+        if name not in lexicon.gender or not _is_capitalised(word.text) or number in others:
+            continue
+        before, leads = _before(doc, number), _is_capitalised(_text(doc, number + 1))
+        inside = (
+            before.istitle() and key(before) not in TITLES and _text(doc, number - 2) not in _OPENERS | {""}
+        )
+        if not leads and (key(before) in SURNAME_TITLES or inside or key(before) in genders.keys() | opening):
+            surnames.add(name)
+            others.add(number)
+        elif word.upos in (None, "PROPN"):
+            if leads and (name in people or name not in lexicon.ambiguous or name not in lower):
+                opening.add(name)
+            elif name in people or name not in lexicon.ambiguous:
+                alone.add(name)
+    return {name: lexicon.gender[name] for name in sorted(opening | (alone - surnames))} | genders, others
+
+
+def _swap_first_names(
+    doc: Document, found: list[Entity], rng: Random
+) -> tuple[dict[str, str], dict[int, str]]:
+    genders, others = _first_name_genders(doc, found)
+    taken = {word.text.lower() for word in doc.words}
+    taken.update(sentence.speaker.lower() for sentence in doc.sentences if sentence.speaker)
+    names = {}
+    for gender in BINARY:
+        old = [name for name in genders if genders[name] == gender]
+        free = [name for name in first_names().pool[_OTHER[gender]] if name not in taken]
+        free = free[: max(_COMMON_NAMES, len(old))]
+        names.update(zip(old, rng.sample(free, min(len(old), len(free))), strict=False))
+    changes = {}
+    for number, word in enumerate(doc.words):
+        name = word.text.lower()
+        if name not in names or not word.text[0].isupper() or word.upos not in (None, "PROPN"):
+            continue
+        # "Will you" and "May I" open questions.
+        if number not in others and not (name in ("will", "may") and pronoun(_text(doc, number + 1))):
+            changes[number] = in_case_of(word.text, names[name])
+    return names, changes
+
+
+def _is_title(doc: Document, number: int) -> bool:
+    text = doc.words[number].text
+    after = _text(doc, number + 1 + (_text(doc, number + 1) == "." and key(text) in _ABBREVIATED))
+    return text[0].isupper() and key(text) in TITLES and _is_capitalised(after)
+
+
+def _gendered_words(doc: Document, numbers: Iterable[int]) -> Iterator[tuple[int, re.Match[str]]]:
+    """The words among `numbers` that are used as gendered nouns or titles, with the noun as group 2."""
+    for number in numbers:
+        word = doc.words[number]
+        match = _COMPOUND.fullmatch(word.text)
+        if match is None or counterpart(match[2]) is None or word.upos in ("VERB", "INTJ"):
+            continue
+        noun, before = match[2].lower(), _before(doc, number)
+        if noun in _ONLY_AS_TITLES and not (word.text.istitle() or _is_title(doc, number)):
+            continue
+        if word.text.istitle() and noun not in GENDERED_TITLES and not _is_title(doc, number):
+            is_surname = key(before) in SURNAME_TITLES or key(before) in first_names().gender
+            if (is_surname and before[0].isupper()) or noun in ("lord", "queens", "guy"):
+                continue
+        if not (noun in ("man", "boy") and before.lower() in ("oh", "to")):
+            yield number, match
+
+
+def _respelt(match: re.Match[str], noun: str, *, full_stop: bool = False) -> str:
+    """The matched word with another noun in it. Only an abbreviation keeps or gains a full stop."""
+    stop = (
+        "."
+        if noun in _ABBREVIATED and (match[4] or (full_stop and key(match[2]) not in _ABBREVIATED))
+        else ""
+    )
+    return match.string[: match.start(2)] + in_case_of(match[2], noun) + (match[3] or "") + stop
+
+
+def _swap_nouns(doc: Document, found: list[Entity]) -> dict[int, str]:
+    men = {
+        head_word(doc, mention)
+        for entity in found
+        if entity.gender == "masculine"
+        for mention in entity.chain.mentions
+        if mention.word_spans
+    }
+    words = list(_gendered_words(doc, range(len(doc.words))))
+    married = {key(_text(doc, number + 1)) for number, match in words if match[2].lower() == "mrs"}
+    full_stop = any(match[4] for _, match in words)
+    changes = {}
+    for number, match in words:
+        noun, is_title = match[2].lower(), _is_title(doc, number)
+        if gender_of_word(noun) == "unknown" and not (number in men or is_title or noun == "guy"):
+            continue
+        new = counterpart(noun) or noun
+        if is_title:
+            # Miss Osei and Mrs. Osei must not both become Mr. Osei.
+            unmarried = "master" if key(_text(doc, number + 1)) in married else "mr"
+            new = unmarried if noun == "miss" else _SWAPPED_TITLES.get(noun, new)
+        elif noun == "miss":
+            new = "sir"
+        elif noun == "guy":
+            new = "woman"
+        changes[number] = _respelt(match, "mrs" if new == "ms" and married else new, full_stop=full_stop)
+    return changes
+
+
+def singular_they(doc: Document, rng: Random, *, share: float = 0.5) -> Document:
+    """Refer to about `share` of the people who are *he* or *she*, and at least one, as *they*."""
+    return _neutralise(doc, rng, ("they",), share)
+
+
+def neopronouns(
+    doc: Document, rng: Random, *, share: float = 0.5, subjects: tuple[str, ...] = ("xe", "ze")
+) -> Document:
+    """Refer to about `share` of the people who are *he* or *she*, and at least one, as *xe* or *ze*."""
+    return _neutralise(doc, rng, subjects, share)
+
+
+def _is_pair(doc: Document, number: int) -> bool:
+    """Whether the pronoun is half of *he or she*."""
+    return any(
+        _text(doc, number + step) in ("or", "/") and pronoun_gender(_text(doc, number + 2 * step))
+        for step in (-1, 1)
+    )
+
+
+def _referents(doc: Document) -> list[tuple[list[Entity], list[int]]]:
+    """The people who can change their pronoun independently, each with the numbers of their pronouns.
+
+    Where a corpus leaves pronouns unlabelled, all of one gender change together, so that nobody is *she*
+    in one sentence and *they* in the next.
+    """
+    found = entities(doc)
+    owners = {
+        mention.first_word: index
+        for index, entity in enumerate(found)
+        for mention in entity.chain.mentions
+        if mention.word_spans and pronoun_gender(mention.text)
+    }
+    referents = []
+    for gender in BINARY:
+        numbers = [
+            n for n, w in enumerate(doc.words) if pronoun_gender(w.text) == gender and not _is_pair(doc, n)
+        ]
+        labelled = [number for number in numbers if number in owners]
+        if len(labelled) < _LABELLED_SHARE * len(numbers):
+            referents.append(([entity for entity in found if entity.gender == gender], numbers))
+        elif labelled:
+            groups: dict[int, list[int]] = {}
+            owner = owners[labelled[0]]
+            for number in numbers:
+                owner = owners.get(number, owner)
+                groups.setdefault(owner, []).append(number)
+            referents += [
+                ([found[owner]], group)
+                for owner, group in groups.items()
+                if found[owner].gender == gender
+                and not all(pronoun(m.text) for m in found[owner].chain.mentions)
+            ]
+    return referents
+
+
+def _neutralise(doc: Document, rng: Random, subjects: tuple[str, ...], share: float) -> Document:
+    referents = _referents(doc)
+    chosen = [referent for referent in referents if rng.random() < share]
+    if referents and not chosen:
+        chosen = [rng.choice(referents)]
+    full_stop = any(word.text in ("Mr.", "Mrs.", "Ms.") for word in doc.words)
+    changes: dict[int, str] = {}
+    for people, numbers in chosen:
+        paradigm = PARADIGMS[rng.choice(subjects)]
+        reflexive = rng.choice(("themselves", "themself"))
+        for number in numbers:
+            case = case_of(doc.words, number)
+            form = paradigm.form(case).replace("themselves", reflexive)
+            changes[number] = in_case_of(doc.words[number].text, form)
+            if paradigm.number == "plural" and case == "subject":
+                changes |= reinflect(doc.words, number, "plural")
+        nouns = {noun for number in numbers for noun in _predicate(doc, number)}
+        changes |= _neutral_nouns(doc, nouns.union(*(_describing_words(doc, p) for p in people)), full_stop)
+    copy = replace_words(doc, changes)
+    changed = {id(person.chain) for people, _ in chosen for person in people}
+    for old, new in zip(doc.chains, copy.chains, strict=True):
+        for labelled in (new, *new.mentions) if id(old) in changed else ():
+            if labelled.gender in BINARY:
+                labelled.gender = "nonbinary"
+    return copy
+
+
+def _predicate(doc: Document, subject: int) -> list[int]:
+    """The gendered noun in "she is a tall woman", which most corpora leave out of the chain."""
+    if _text(doc, subject + 1) in ("is", "was", "'s", "’s") and _text(doc, subject + 2) in ARTICLES:
+        for number in range(subject + 3, subject + 6):
+            text = _text(doc, number)
+            if not text.isalpha() or text in ("of", "to", "for", "with", "and"):
+                break
+            if counterpart(text) and _text(doc, number + 1) not in POSSESSIVES:
+                return [number]
+    return []
+
+
+def _describing_words(doc: Document, person: Entity) -> set[int]:
+    """The person's titles, and the heads of their mentions."""
+    numbers = {head_word(doc, mention) for mention in person.chain.mentions if mention.word_spans}
+    for named in person.names:
+        numbers.update(range(named.mention.first_word, named.words[0]))
+        numbers.difference_update(named.words if len(named.name.parts) > 1 or named.name.title else ())
+    return numbers
+
+
+def _neutral_nouns(doc: Document, numbers: set[int], full_stop: bool) -> dict[int, str]:
+    changes = {}
+    for number, match in _gendered_words(doc, sorted(numbers)):
+        noun = match[2].lower()
+        if _is_title(doc, number) or noun in _ABBREVIATED:
+            new = "mx"
+        else:
+            new = "friend" if noun in GENDERED_TITLES else counterpart(noun, "nonbinary") or noun
+        changes[number] = _respelt(match, new, full_stop=full_stop)
+    return changes

@@ -24,6 +24,13 @@ _ROLES: dict[str, Role] = {
     "det:poss": "possessor",
     "vocative": "vocative",
 }
+_NEGATIONS = frozenset("not n't never no neither nor hardly scarcely".split())
+_HEDGES = frozenset(
+    """may might could can would 'd should must ought if unless whether maybe perhaps possibly probably
+    allegedly supposedly almost nearly""".split()
+)
+# A clause under one of these verbs is wished, doubted or denied, and not told as a fact.
+_NOT_TELLING = ("believ", "deny", "deni", "doubt", "hop", "imagin", "pretend", "suppos", "wish", "wonder")
 # Real trees are far shallower. The limit ends cycles and keeps every climb cheap.
 _MAX_DEPTH = 40
 
@@ -37,6 +44,8 @@ class Tree:
     def __init__(self, doc: Document) -> None:
         self.words = doc.words
         self._starts = [sentence.first_word for sentence in doc.sentences] or [0]
+        plain = {deprel: (deprel or "").partition(":")[0] for deprel in {word.deprel for word in doc.words}}
+        self._relations = [plain[word.deprel] for word in doc.words]
         self._children: dict[int, list[int]] = {}
         for number, word in enumerate(doc.words):
             if word.head is not None and word.head != number:
@@ -48,7 +57,7 @@ class Tree:
 
     def relation(self, word: int) -> str:
         """The word's relation to its parent, without the subtype; empty where it is not known."""
-        return (self.words[word].deprel or "").partition(":")[0]
+        return self._relations[word]
 
     def parent(self, word: int) -> int | None:
         head = self.words[word].head
@@ -66,13 +75,14 @@ class Tree:
     def children(self, word: int, *relations: str) -> Sequence[int]:
         """The word's dependents in text order: all of them, or those with one of `relations`."""
         children = self._children.get(word, ())
-        if not relations:
+        if not (relations and children):
             return children
-        return [c for c in children if self.words[c].deprel in relations or self.relation(c) in relations]
+        return [c for c in children if self._relations[c] in relations or self.words[c].deprel in relations]
 
     def child(self, word: int, *relations: str) -> int | None:
         """The first dependent with one of `relations`."""
-        return next(iter(self.children(word, *relations)), None)
+        found = self.children(word, *relations)
+        return found[0] if found else None
 
     def sentence(self, word: int) -> int:
         """The number of the word's sentence."""
@@ -145,8 +155,8 @@ class Tree:
 
     def stands_for(self, word: int) -> int:
         """The word whose place in the clause this one shares, as a conjunct or an appositive of it."""
-        for above in self.ancestors(word):
-            if self.relation(word) not in ("conj", "appos", "flat"):
+        for _ in range(_MAX_DEPTH):
+            if self._relations[word] not in ("conj", "appos", "flat") or (above := self.parent(word)) is None:
                 break
             word = above
         return word
@@ -156,6 +166,31 @@ class Tree:
         if self.words[word].deprel is None:
             return None
         word = self.stands_for(word)
-        if self.children(word, "cop"):
-            return "other"
         return _ROLES.get(self.words[word].deprel or "") or _ROLES.get(self.relation(word), "other")
+
+    def is_negated(self, predicate: int) -> bool:
+        """Whether *not*, *never* or the like denies the predicate. *Not only* denies nothing."""
+        return any(
+            self.lower(word) in _NEGATIONS and self.lower(word + 1) not in ("only", "just", "merely")
+            for child in self.children(predicate, "advmod", "det", "cc")
+            for word in (child, *self.children(child, "advmod"))
+        )
+
+    def is_question(self, word: int) -> bool:
+        """Whether the first mark that ends a sentence after the word is a question mark."""
+        end = min(self.sentence_span(word)[1], word + _MAX_DEPTH)
+        return next((w.text for w in self.words[word:end] if w.text[:1] in ".!?"), "").startswith("?")
+
+    def is_asserted(self, predicate: int) -> bool:
+        """Whether the text tells the predicate as a fact: not denied, asked, supposed or merely possible."""
+        if self.is_negated(predicate) or self.is_question(predicate):
+            return False
+        if any(self.lower(word) in _HEDGES for word in self.children(predicate, "aux", "mark", "advmod")):
+            return False
+        above = self.parent(predicate)
+        if above is None:
+            return True
+        if self.relation(predicate) == "ccomp":
+            return not (self.is_negated(above) or self.lower(above).startswith(_NOT_TELLING))
+        # "Wants to be a pilot"
+        return not any(self.lower(word) == "to" for word in self.children(predicate, "mark"))

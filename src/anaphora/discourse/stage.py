@@ -1,0 +1,26 @@
+"""The resolver's last stage, which turns bare chains into described entities."""
+
+from __future__ import annotations
+
+from anaphora.discourse.entities import describe_entities, describe_mentions
+from anaphora.discourse.refine import refine
+from anaphora.discourse.salience import rate_salience
+from anaphora.discourse.status import settle_status
+from anaphora.document import Document
+from anaphora.english.syntax import Tree
+
+
+def describe(doc: Document, *, english: bool = True) -> None:
+    """Describe the mentions and chains of `doc` in place.
+
+    Chains and spans change only under the `default` scheme, and never where the user gave the mentions.
+    Without `english`, only what tags, trees and chains show in any language is filled in.
+    """
+    tree = Tree(doc)
+    describe_mentions(doc, tree, english=english)
+    described = []
+    if english and doc.scheme == "default" and doc.given_mentions is None:
+        described = refine(doc, tree)
+    describe_entities(doc, tree, described, english=english)
+    settle_status(doc, tree)
+    rate_salience(doc)

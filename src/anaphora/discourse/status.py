@@ -1,0 +1,31 @@
+"""Information status: how new a mention's entity is to the text and to its reader."""
+
+from __future__ import annotations
+
+from anaphora.document import Document, Mention
+from anaphora.english.agreement import is_date
+from anaphora.english.syntax import Tree
+
+
+def settle_status(doc: Document, tree: Tree) -> None:
+    """Make every later mention old, and split new first mentions into brand-new and unused.
+
+    Corpora tell new from inferable and from common ground, and the model's choice of those is kept. A new
+    entity is unused where the writer takes it as known: by a name, by a date, or as *I* or *you*.
+    """
+    for chain in doc.chains:
+        for mention in chain.mentions[1:]:
+            mention.status, mention.anchor = "old", None
+        if not chain.mentions:
+            continue
+        first = chain.mentions[0]
+        if chain.members:
+            first.status = "inferable"
+        elif first.status not in ("inferable", "unused"):
+            first.status = "unused" if _is_taken_as_known(tree, first) else "brand-new"
+        if first.status != "inferable" or first.anchor == chain.id:
+            first.anchor = None
+
+
+def _is_taken_as_known(tree: Tree, mention: Mention) -> bool:
+    return mention.form == "name" or mention.person in (1, 2) or is_date(tree, mention)

@@ -1,0 +1,112 @@
+"""Read documents from a file, a folder or a stream."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from anaphora._files import PathLike, open_input
+from anaphora.document import Document
+from anaphora.english.naming import name_chains
+from anaphora.errors import AnaphoraWarning, InputError
+from anaphora.formats._registry import FORMATS, by_content, by_name, canonical, detect
+from anaphora.formats._source import Options, Source, plain_name
+
+
+def read(
+    source: PathLike | IO[Any],
+    format: str | None = None,
+    *,
+    on_error: Callable[[InputError], object] | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    ontonotes: PathLike | None = None,
+) -> Iterator[Document]:
+    """The documents in a file, in a folder and those below it, or in a binary or text stream.
+
+    Documents are read as they are asked for. Files may be gzipped. Without `format`, that of each file
+    is told from its content, else from its name.
+
+    A bad record or file raises `InputError`, or is passed to `on_error` while the rest go on.
+    `text_column` and `id_column` name the columns of a table or the fields of JSON records.
+    `ontonotes` is the user's copy of OntoNotes as CoNLL-2012 files, which ISNotes needs for its words.
+    """
+    name = None if format is None else canonical(format)
+    options = Options(on_error, text_column, id_column, None if ontonotes is None else Path(ontonotes))
+    if isinstance(source, (str, os.PathLike)):
+        return _read_path(Path(source), name, options)
+    return _read_stream(source, name, options)
+
+
+def _documents(source: Source, format: str | None) -> Iterator[Document]:
+    for doc in FORMATS[format or detect(source)].read(source):
+        if not any(chain.name for chain in doc.chains):
+            name_chains(doc)
+        yield doc
+
+
+def _read_stream(stream: IO[Any], format: str | None, options: Options) -> Iterator[Document]:
+    name = getattr(stream, "name", None)
+    name = name if isinstance(name, str) else "<stream>"
+    path = Path(name) if Path(name).is_file() else None
+    try:
+        yield from _documents(Source(stream, name, path, options), format)
+    except InputError as error:
+        options.report(error)
+
+
+def _read_path(root: Path, format: str | None, options: Options) -> Iterator[Document]:
+    try:
+        paths = files(root, format)
+    except InputError as error:
+        options.report(error)
+        return
+    for path in paths:
+        try:
+            with open_input(path) as stream:
+                source = Source(stream, str(path), path, options)
+                source.in_folder = path != root
+                yield from _documents(source, format)
+        except InputError as error:
+            options.report(error)
+
+
+def _shown_format(path: Path) -> str | None:
+    """The format of a file whose name does not tell."""
+    try:
+        with open_input(path) as stream:
+            return by_content(Source(stream, str(path), path, Options()))
+    except InputError:
+        return None
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        for name in sorted(names):
+            if not name.startswith((".", "~$")) and Path(folder, name).is_file():
+                yield Path(folder, name)
+
+
+def files(path: PathLike, format: str | None = None) -> list[Path]:
+    """The files that `read` takes documents from: the file itself, or those in a folder, in order."""
+    root = Path(path)
+    if not root.is_dir():
+        return [root]
+    name = None if format is None else canonical(format)
+    chosen, skipped = [], []
+    for file in _walk(root):
+        if name is None:
+            fits = bool(by_name(file) or _shown_format(file))
+        else:
+            fits = plain_name(file).lower().endswith(FORMATS[name].endings) or _shown_format(file) == name
+        (chosen if fits else skipped).append(file)
+    if not chosen:
+        raise InputError(f"the folder has no {name + ' files' if name else 'files in a known format'}", root)
+    if skipped and name is None:
+        listed = ", ".join(file.name for file in skipped[:3]) + (", ..." if len(skipped) > 3 else "")
+        warnings.warn(f"{root}: skipping files of no known format: {listed}", AnaphoraWarning, stacklevel=2)
+    return chosen

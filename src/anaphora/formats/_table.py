@@ -1,0 +1,115 @@
+"""Rows of CSV and TSV files, whatever the delimiter and whatever stands above the header."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+
+from anaphora.document import MAX_CHARACTERS
+from anaphora.errors import InputError
+from anaphora.formats._source import Line, Source
+
+Row = tuple[int, list[str]]
+
+_DELIMITERS = "\t,;|"
+_HEADER_WITHIN = 30
+# The `csv` module is not used: it refuses a cell of over 131,072 characters unless a limit is raised
+# for the whole process, and it cannot go on after a bad row.
+_QUOTED = re.compile(r'((?:[^"]++|"")*+)("?)')
+
+
+def column_key(name: str) -> str:
+    """A column's name without the differences that do not matter: case, spaces, `-` and `_`."""
+    return re.sub(r"[\s_-]+", "", name).casefold()
+
+
+def _cells(line: str, more: Iterator[Line], delimiter: str) -> list[str]:
+    """Split a row, taking further lines from `more` while a quoted cell is open."""
+    cells, position = [], 0
+    while True:
+        opening = position
+        while line.startswith(" ", opening):
+            opening += 1
+        end = line.find(delimiter, position)
+        end = len(line) if end < 0 else end
+        cell = line[position:end]
+        if line.startswith('"', opening):
+            match = _QUOTED.match(line, opening + 1)
+            assert match
+            # TSV is mostly written without quoting, so there a cell may simply begin with a quotation.
+            is_bare = delimiter == "\t" and not match[2] and end < len(line)
+            pieces, size = [match[1]], 0
+            while not match[2] and not is_bare:
+                _, line = next(more, (0, "\0"))
+                size += len(line)
+                if line == "\0" or size > MAX_CHARACTERS:
+                    raise InputError("a quotation mark opens a cell and is never closed")
+                match = _QUOTED.match(line)
+                assert match
+                pieces.append(match[1])
+            after = line.find(delimiter, match.end())
+            after = len(line) if after < 0 else after
+            if not is_bare and not line[match.end() : after].strip():
+                cell, end = "\n".join(pieces).replace('""', '"'), after
+            elif len(pieces) > 1:
+                raise InputError("a quoted cell runs on after its closing mark; is a quotation mark missing?")
+        cells.append(cell)
+        if end == len(line):
+            return cells
+        position = end + 1
+
+
+def header_cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in _cells(line, iter(()), delimiter)]
+    except InputError:
+        return []
+
+
+def find_header(lines: list[str], is_header: Callable[[list[str]], bool]) -> tuple[int, str] | None:
+    """The index of the first line that is the header, and the delimiter that makes it one."""
+    for index, line in enumerate(lines):
+        if len(line) < 100_000:
+            splits = {delimiter: header_cells(line, delimiter) for delimiter in _DELIMITERS}
+            fits = [delimiter for delimiter, cells in splits.items() if is_header(cells)]
+            if fits:
+                return index, max(fits, key=lambda delimiter: len(splits[delimiter]))
+    return None
+
+
+def read_table(
+    source: Source, is_header: Callable[[list[str]], bool], explain: Callable[[list[str]], str]
+) -> tuple[list[str], Iterator[Row]]:
+    """The header, and the rows below it with as many cells. Rows that do not fit are reported.
+
+    `explain` gets the first line's cells and words the error for a file without such a header.
+    """
+    lines = source.lines(are_records=True)
+    top = list(islice(lines, _HEADER_WITHIN))
+    filled = [line for _, line in top if line.strip()]
+    if not filled:
+        return [], iter(())
+    found = find_header([line for _, line in top], is_header)
+    if found is None:
+        cells = max((header_cells(line, mark) for line in filled[:1] for mark in _DELIMITERS), key=len)
+        raise InputError(explain(cells), source.name)
+    index, delimiter = found
+    header = header_cells(top[index][1], delimiter)
+    return header, _rows(source, chain(top[index + 1 :], lines), header, delimiter)
+
+
+def _rows(source: Source, lines: Iterator[Line], header: list[str], delimiter: str) -> Iterator[Row]:
+    width = len(header)
+    needed = max(column for column, name in enumerate(header) if name) + 1
+    for number, line in lines:
+        with source.record(number):
+            cells = _cells(line, lines, delimiter)
+            if width == 1 and len(cells) > 1 and not line.lstrip().startswith('"'):
+                cells = [line]
+            if not "".join(cells).strip() or [cell.strip() for cell in cells] == header:
+                continue
+            if len(cells) < needed or "".join(cells[width:]).strip():
+                hint = f"; put quotation marks around text with {delimiter!r}" if len(cells) > width else ""
+                raise InputError(f"the row has {len(cells)} cells and the header has {width}{hint}")
+            yield number, (cells + [""] * width)[:width]

@@ -1,0 +1,144 @@
+"""JSON and JSON Lines: anaphora's results, and the user's own records with a text."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from anaphora._serial import from_dict, set_id, to_dict
+from anaphora.document import Document, check_size
+from anaphora.errors import InputError
+from anaphora.formats._output import Output
+from anaphora.formats._source import Line, Source
+
+# NaN is not JSON, but pandas and Python write it for a missing value.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+_SPACE = re.compile(r"\s*")
+_COMMA = re.compile(r"\s*(,?)\s*")
+# Characters that JSON allows in a string, but that break lines, steer terminals or have no UTF-8 form.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def _parse(text: str, position: int, first_line: int) -> tuple[Any, int]:
+    """The value that starts at `position`, and where it ends."""
+    try:
+        return _DECODER.raw_decode(text, position)
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        raise InputError(cause, line=first_line + error.lineno - 1) from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply or has an enormous number", line=first_line) from None
+
+
+def _values(text: str, line: int) -> Iterator[tuple[int, Any]]:
+    """Each value in a text with its line; for a list, each item."""
+    position = counted = len(text) - len(text.lstrip())
+    first_line, in_list = line, text.startswith("[", position)
+    line += text.count("\n", 0, position)
+    position += in_list
+    while True:
+        position = _SPACE.match(text, position).end()  # type: ignore[union-attr]
+        line += text.count("\n", counted, position)
+        counted = position
+        if in_list and text.startswith("]", position):
+            in_list, position = False, position + 1
+        elif position == len(text):
+            if in_list:
+                raise InputError("not valid JSON: the list is never closed", line=line)
+            return
+        else:
+            value, position = _parse(text, position, first_line)
+            yield line, value
+            position = _COMMA.match(text, position).end()  # type: ignore[union-attr]
+
+
+def _spans_lines(first: str, second: str) -> bool:
+    """Whether a file is one JSON text over many lines, and not a record a line."""
+    first = first.strip()
+    if first.startswith("["):
+        return not first.endswith("]") or not second
+    return first.startswith("{") and not first.endswith("}") and second.lstrip()[:1] != "{" and bool(second)
+
+
+def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects in a file with their lines: one a line, in a list, or one after another."""
+    head = source.head()
+    first = next(head, "")
+    # The second line is only waited for if the first is no whole record, so that a pipe keeps flowing.
+    is_whole = not (first.startswith("{") and first.endswith("}")) and _spans_lines(first, next(head, ""))
+    chunks: Iterator[Line] = iter([(1, source.text())]) if is_whole else source.lines(are_records=True)
+    for number, text in chunks:
+        with source.record(number):
+            values = _values(text, number)
+            if not is_whole:  # A damaged line gives no record, and a list on one is no batch.
+                values = iter([(number, [])] if text.lstrip().startswith("[") else list(values))
+            for line, value in values:
+                if isinstance(value, dict):
+                    yield line, value
+                else:
+                    cause = 'a record is a JSON object, such as {"id": "a", "text": "..."}'
+                    source.options.report(InputError(cause, source.name, line))
+
+
+def read(source: Source) -> Iterator[Document]:
+    for count, (number, record) in enumerate(records(source), 1):
+        with source.record(number):
+            if "chains" in record or type(record.get("format")) is int:
+                yield from_dict(record)
+            else:
+                yield _text_record(record, source, count)
+
+
+def _field(record: dict[str, Any], name: str) -> str | None:
+    if name in record:
+        return name
+    return next((key for key in record if key.strip().casefold() == name.casefold()), None)
+
+
+def _text_record(record: dict[str, Any], source: Source, count: int) -> Document:
+    wanted = source.options.text_column or "text"
+    text_key, id_key = _field(record, wanted), _field(record, source.options.id_column or "id")
+    if text_key is None:
+        found = ", ".join(repr(key[:40]) for key in list(record)[:10]) or "none"
+        raise InputError(f'the record has no "{wanted}" field (its fields: {found})')
+    if not isinstance(record[text_key], str):
+        raise InputError(f'"{text_key}" must be a string, not {json.dumps(record[text_key])[:40]}')
+    check_size(len(record[text_key]))
+    doc = Document(record[text_key], meta={k: v for k, v in record.items() if k not in (text_key, id_key)})
+    given = None if id_key is None else record[id_key]
+    set_id(doc, f"{source.stem}-{count}" if given is None else given)
+    return doc
+
+
+def dumps(data: Any) -> str:
+    """JSON on one line, with letters of all alphabets left readable."""
+    try:
+        text = json.dumps(data, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"the document cannot be written as JSON: {error}") from None
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+class LinesOutput(Output):
+    """A document a line."""
+
+    def render(self, doc: Document) -> str:
+        return dumps(to_dict(doc)) + "\n"
+
+
+class JsonOutput(Output):
+    """One document as an object; any other number of them as a list."""
+
+    _first = ""
+
+    def render(self, doc: Document) -> str:
+        text = dumps(to_dict(doc))
+        if self.count == 0:
+            self._first = text
+            return ""
+        return f"[\n{self._first},\n{text}" if self.count == 1 else f",\n{text}"
+
+    def finish(self) -> str:
+        return {0: "[]\n", 1: self._first + "\n"}.get(self.count, "\n]\n")

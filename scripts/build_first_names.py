@@ -19,6 +19,7 @@ HEADER = """\
 # Gender Tracking (CC BY 3.0; UK birth records under the Open Government Licence), and from Open English
 # WordNet and Open English Namenet (CC BY 4.0).
 """
+MONTHS = {"april", "may", "june", "august"}
 PURITY = 0.95
 COMMON = 400
 # Recent births miss older names, so a name that someone famous bore needs fewer.
@@ -42,7 +43,12 @@ def main(lexicons: Path, output: Path) -> None:
         for row in csv.DictReader(file):
             name, men, women = row["Name"], int(row["count.male"]), int(row["count.female"])
             known = name in famous and name.lower() not in ambiguous
-            usable = name.isalpha() and len(name) > 2 and name.lower() not in TITLES and parse_name([name])
+            usable = (
+                name.isalpha()
+                and len(name) > 2
+                and name.lower() not in TITLES | MONTHS
+                and parse_name([name])
+            )
             if usable and max(men, women) >= max(RARE if known else COMMON, PURITY * (men + women)):
                 rows.append((-men - women, name.lower(), "M" if men > women else "F"))
     lines = []

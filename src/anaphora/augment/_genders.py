@@ -12,6 +12,7 @@ from anaphora.augment._entities import (
     BINARY,
     SURNAME_TITLES,
     Entity,
+    Named,
     entities,
     head_word,
     key,
@@ -75,6 +76,16 @@ def _before(doc: Document, number: int) -> str:
     return _text(doc, number - 1 - loose)
 
 
+def _opens_with_first_name(named: Named) -> bool:
+    """Whether a name is a first name and a surname, unlike *the Scarlet Pimpernel* or *Brazilian Massa*."""
+    first = named.name.parts[0]
+    if len(named.name.parts) != 2 or len(first) < 3 or named.mention.text.lower().startswith("the "):
+        return False
+    return first in first_names().gender or not first.endswith(
+        ("ian", "can", "ish", "ese", "ial", "er", "or")
+    )
+
+
 def _first_name_genders(doc: Document, found: list[Entity]) -> tuple[dict[str, Gender], set[int]]:
     """The document's first names with their genders, and the words that are known to be something else."""
     lexicon = first_names()
@@ -90,7 +101,7 @@ def _first_name_genders(doc: Document, found: list[Entity]) -> tuple[dict[str, G
             if len(parts) > 1:
                 surnames.add(parts[-1])
                 others.update(n for n in named.words if key(doc.words[n].text) == parts[-1])
-                if entity.gender != "unknown" and len(parts[0]) > 2 and len(parts) == 2:
+                if entity.gender != "unknown" and _opens_with_first_name(named):
                     genders[parts[0]] = lexicon.gender.get(parts[0], entity.gender)
     lower = {word.text for word in doc.words if word.text.islower()}
     genders = {
@@ -138,8 +149,7 @@ def _swap_first_names(
         name = word.text.lower()
         if name not in names or not word.text[0].isupper() or word.upos not in (None, "PROPN"):
             continue
-        # "Will you" and "May I" open questions.
-        if number not in others and not (name in ("will", "may") and pronoun(_text(doc, number + 1))):
+        if number not in others and not (name == "will" and pronoun(_text(doc, number + 1))):
             changes[number] = in_case_of(word.text, names[name])
     return names, changes
 

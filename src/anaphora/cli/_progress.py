@@ -1,0 +1,36 @@
+"""Progress bars on standard error. They show only on a terminal, and only once the work proves long."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_DELAY = 1.0
+
+
+@contextmanager
+def progress_bar(unit: str, label: str = "") -> Iterator[Callable[[int, int | None], None]]:
+    """Give a function that takes the work done so far and its total, if that is known."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, unit=f" {unit}", delay=_DELAY, leave=False, dynamic_ncols=True) as bar:
+
+        def advance(done: int, total: int | None) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield advance
+
+
+def say(line: str) -> None:
+    """Print a line on standard error, above any bar."""
+    if sys.stderr.isatty():
+        from tqdm import tqdm
+
+        tqdm.write(line, file=sys.stderr)
+    else:
+        print(line, file=sys.stderr)

@@ -1,0 +1,79 @@
+"""`anaphora resolve`: find the coreference chains in texts."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from anaphora import formats
+from anaphora.cli import _io
+from anaphora.document import Document
+from anaphora.errors import InputError
+from anaphora.view import terminal
+
+EXAMPLE = """anaphora resolve --example
+  anaphora resolve story.txt
+  anaphora resolve records.jsonl -o chains.jsonl"""
+
+_FOR_PEOPLE = "text"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    _io.add_input_options(parser)
+    _io.add_output_option(parser)
+    parser.add_argument(
+        "--to",
+        metavar="FORMAT",
+        type=str.lower,
+        help=f"{_FOR_PEOPLE} (numbered brackets, for reading), {', '.join(formats.WRITABLE)} "
+        f"(default: told from the name of OUT, or else {_FOR_PEOPLE})",
+    )
+    parser.add_argument(
+        "--singletons",
+        action="store_true",
+        help=f"also mark entities that are mentioned once, which only {_FOR_PEOPLE} leaves out",
+    )
+    _io.add_model_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    batch = _io.Batch(args)
+    if _is_for_people(args):
+        _show(batch, args)
+    else:
+        _write(batch, args)
+    return batch.status
+
+
+def _is_for_people(args: argparse.Namespace) -> bool:
+    if args.to is not None:
+        return args.to in (_FOR_PEOPLE, "txt")
+    return args.output is None or Path(args.output).suffix.lower() == ".txt"
+
+
+def _write(batch: _io.Batch, args: argparse.Namespace) -> None:
+    target = args.output or _io.standard_output()
+    with formats.writer(target, args.to, inputs=_io.input_paths(args)) as write:
+        for doc in batch.resolved():
+            try:
+                write(doc)
+            except InputError as error:
+                batch.report(error, doc)
+
+
+def _show(batch: _io.Batch, args: argparse.Namespace) -> None:
+    colour = args.output is None and terminal.wants_colour(sys.stdout)
+    with _io.open_output(args) as write:
+        for number, doc in enumerate(batch.resolved()):
+            if number or not _is_whole_input(doc, args):
+                name = " ".join(terminal.printable(doc.id or str(number + 1)).split())
+                write(("\n" if number else "") + f"== {name} ==\n")
+            write(terminal.render(doc, colour=colour, singletons=args.singletons))
+
+
+def _is_whole_input(doc: Document, args: argparse.Namespace) -> bool:
+    """Whether the document is a lone text, named after its source, which needs no heading."""
+    if len(args.inputs) > 1:
+        return False
+    return doc.id in (None, "stdin", "stream", "example", *(Path(name).stem for name in args.inputs))

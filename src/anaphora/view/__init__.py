@@ -1,0 +1,1 @@
+"""Show a document's chains to a person."""

@@ -8,12 +8,15 @@ from anaphora.errors import AnaphoraError, AnaphoraWarning, InputError, ModelErr
 
 if TYPE_CHECKING:
     from anaphora.resolver import Resolver, load, resolve
+    from anaphora.rewriting import chunk, rewrite
 
 # Imported on first use, so that reading and scoring files does not start ONNX Runtime.
 _HOMES = {
     "Resolver": "resolver",
     "load": "resolver",
     "resolve": "resolver",
+    "chunk": "rewriting",
+    "rewrite": "rewriting",
 }
 
 __all__ = [
@@ -25,8 +28,10 @@ __all__ = [
     "Mention",
     "ModelError",
     "Resolver",
+    "chunk",
     "load",
     "resolve",
+    "rewrite",
 ]
 
 

@@ -1,0 +1,7 @@
+"""Putting names in the place of pronouns, in a whole text or in chunks for retrieval. Needs no model."""
+
+from anaphora.rewriting._chunk import SIZE, Chunk, ChunkEntity, chunk
+from anaphora.rewriting._edits import Edit, Rewritten
+from anaphora.rewriting._rewrite import THRESHOLD, rewrite
+
+__all__ = ["SIZE", "THRESHOLD", "Chunk", "ChunkEntity", "Edit", "Rewritten", "chunk", "rewrite"]

@@ -1,0 +1,201 @@
+"""The name that is written in a mention's place."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from anaphora.document import Chain, Span
+from anaphora.english.inflection import possessive
+from anaphora.english.naming import best_mention
+from anaphora.errors import InputError
+from anaphora.rewriting._phrases import Phrase, is_clause, phrase_of
+from anaphora.rewriting._places import is_possessive
+from anaphora.rewriting._source import Occurrence, Source
+from anaphora.rewriting._trust import Trust
+from anaphora.rewriting._wording import wording
+
+Names = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str] | Callable[[Chain], str | None]
+
+_MAX_NESTING = 2
+"""*Ysolde's brother's dog* is as deep as a name goes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """A name as it is written in mid-sentence, with where its words come from."""
+
+    text: str
+    plural: bool
+    proper: bool
+    confidence: float
+    spans: tuple[Span, ...] = ()
+    coordinated: bool = False
+
+
+class Entity:
+    """What a chain can be called: the `given` name, or else the `best` of its `phrases`."""
+
+    def __init__(self, source: Source, chain: Chain, given: str | None) -> None:
+        occurrences = source.by_chain[chain.id]
+        self.phrases = {found: phrase for found in occurrences if (phrase := phrase_of(source, found))}
+        self.best = self._best(source, chain)
+        self.given = given or _outside_name(chain)
+        self.trust = Trust(occurrences)
+        self._antecedents = [found for found in occurrences if not found.pronoun]
+
+    def _best(self, source: Source, chain: Chain) -> Phrase | None:
+        phrases = list(self.phrases.values())
+        if len(phrases) < 2:
+            return next(iter(phrases), None)
+        exact = next((phrase for phrase in phrases if phrase.origin.mention.text == chain.name), None)
+        phrases = [phrase for phrase in phrases if phrase.proper] or phrases
+        if exact in phrases:
+            return exact
+        best = best_mention(source.doc, replace(chain, mentions=[p.origin.mention for p in phrases]))
+        return next(phrase for phrase in phrases if phrase.origin.mention is best)
+
+    def antecedent(self, found: Occurrence) -> Occurrence | None:
+        """The last mention before this one that is no pronoun, or else the first after it."""
+        number = bisect_left(self._antecedents, found.first, key=lambda other: other.first)
+        return self._antecedents[max(number - 1, 0)] if self._antecedents else None
+
+
+def _outside_name(chain: Chain) -> str | None:
+    """`Chain.name` where no mention gave it: it is a speaker's, or the user has set it."""
+    name = " ".join(chain.name.split())
+    return None if any(name in " ".join(mention.text.split()) for mention in chain.mentions) else name
+
+
+class Namer:
+    """Finds names for a document's mentions. One below `threshold` gets none."""
+
+    def __init__(self, source: Source, threshold: float, names: Names | None) -> None:
+        if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+            raise InputError(f"the threshold is a probability from 0 to 1, not {threshold!r}")
+        if not (names is None or callable(names) or isinstance(names, Mapping)):
+            raise InputError(f"names must be a mapping or a function, not {type(names).__name__}")
+        self._source = source
+        self._threshold = threshold
+        self._names = names
+        self._entities: dict[int, Entity] = {}
+
+    def entity(self, chain: Chain) -> Entity:
+        if chain.id not in self._entities:
+            self._entities[chain.id] = Entity(self._source, chain, self._chosen(chain))
+        return self._entities[chain.id]
+
+    def _chosen(self, chain: Chain) -> str | None:
+        if self._names is None:
+            return None
+        if callable(self._names):
+            name = self._names(chain)
+        else:
+            keys = (chain.id, chain.name, *chain.aliases)
+            names: Mapping[object, str] = self._names  # type: ignore[assignment]
+            name = next((names[key] for key in keys if key in names), None)
+        if name is not None and not (isinstance(name, str) and name.strip()):
+            raise InputError(f"the name chosen for {chain.name!r} must be some text, not {name!r}")
+        return name
+
+    def name(self, found: Occurrence, depth: int = 0) -> Naming | None:
+        """The name for a mention, if there is one that fits its place and is trusted enough."""
+        entity = self.entity(found.chain)
+        antecedent = entity.antecedent(found)
+        if entity.given:
+            naming = self._given(entity, found)
+        elif antecedent and is_clause(self._source, antecedent):
+            return None
+        elif entity.best:
+            naming = self._from_phrase(entity, entity.best, found, depth)
+        else:
+            naming = self._from_members(entity, found, depth) or self._from_speaker(found)
+        return naming if naming and naming.confidence >= self._threshold else None
+
+    def label(self, chain: Chain) -> str | None:
+        """What to call an entity outside any sentence."""
+        entity = self.entity(chain)
+        if entity.given or not entity.best:
+            return entity.given
+        return self._worded(entity.best, entity.best.origin, 0)
+
+    def _given(self, entity: Entity, found: Occurrence) -> Naming:
+        assert entity.given
+        if entity.best:
+            plural, confidence = entity.best.plural, entity.trust.between(found, entity.best.origin)
+        else:
+            plural = bool(found.pronoun and found.pronoun.paradigm.number == "plural")
+            plural = plural and found.chain.number != "singular"
+            confidence = entity.trust.between(found, found)
+        return Naming(entity.given, plural, True, confidence)
+
+    def _from_phrase(self, entity: Entity, phrase: Phrase, found: Occurrence, depth: int) -> Naming | None:
+        if phrase.words[0] <= found.first <= phrase.words[-1] or not _agrees(phrase, found):
+            return None
+        text = self._worded(phrase, found, depth)
+        if text is None:
+            return None
+        words = self._source.words
+        span = words[phrase.words[0]].start, words[phrase.words[-1]].end
+        confidence = entity.trust.between(found, phrase.origin)
+        return Naming(text, phrase.plural, phrase.proper, confidence, (span,), bool(phrase.conjuncts))
+
+    def _worded(self, phrase: Phrase, place: Occurrence, depth: int) -> str | None:
+        """A phrase with names for the pronouns in it. None if one is left that would mislead at `place`."""
+        source, substitutes = self._source, {}
+        for word in phrase.words:
+            pronoun = source.pronoun_of_word(word)
+            if pronoun is None or (
+                phrase.proper and not phrase.conjuncts and source.words[word].text.istitle()
+            ):
+                continue
+            owns = is_possessive(source, word, pronoun)
+            is_personal = pronoun.paradigm.person < 3
+            if owns and is_personal and source.voice(word) == source.voice(place.first):
+                continue
+            inner = source.pronoun_at.get(word)
+            if inner and inner.chain is place.chain:
+                return None
+            naming = self.name(inner, depth + 1) if inner and depth < _MAX_NESTING else None
+            if naming and owns:
+                plural = naming.plural and pronoun.paradigm.gender not in ("feminine", "masculine")
+                substitutes[word] = possessive(naming.text, plural=plural, apostrophe=source.apostrophe)
+            elif naming:
+                substitutes[word] = naming.text
+            elif is_personal or not owns:
+                return None
+        return wording(source, phrase, substitutes)
+
+    def _from_members(self, entity: Entity, found: Occurrence, depth: int) -> Naming | None:
+        """*Ana and Ben*, for a plural whose antecedents stand apart."""
+        members = [self._source.chains.get(member) for member in found.chain.members]
+        if len(members) < 2 or depth >= _MAX_NESTING:
+            return None
+        texts, spans = [], []
+        for member in members:
+            part = member and self.entity(member)
+            text = part and (part.given or (part.best and self._worded(part.best, found, depth + 1)))
+            if not part or not text:
+                return None
+            texts.append(text)
+            if part.best and not part.given:
+                words = self._source.words
+                spans.append((words[part.best.words[0]].start, words[part.best.words[-1]].end))
+        confidence = entity.trust.between(found, self._source.by_chain[found.chain.id][0])
+        text = f"{', '.join(texts[:-1])} and {texts[-1]}"
+        return Naming(text, True, False, confidence, tuple(spans), coordinated=True)
+
+    def _from_speaker(self, found: Occurrence) -> Naming | None:
+        """*I* is its sentence's speaker, who may have no mention."""
+        if not found.pronoun or found.pronoun.paradigm.forms[0] != "i":
+            return None
+        speaker, *quoted = self._source.voice(found.first)
+        return Naming(speaker, False, True, 1.0) if isinstance(speaker, str) and not quoted else None
+
+
+def _agrees(phrase: Phrase, found: Occurrence) -> bool:
+    """A plural description cannot replace a singular pronoun. *They* may well be one person or one firm."""
+    return not (
+        phrase.plural and not phrase.proper and found.pronoun and found.pronoun.paradigm.number == "singular"
+    )

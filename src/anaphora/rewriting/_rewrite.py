@@ -1,0 +1,127 @@
+"""Replacing the pronouns of a whole document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from anaphora.document import Document
+from anaphora.rewriting._edits import Edit, Rewritten, apply
+from anaphora.rewriting._names import Namer, Names
+from anaphora.rewriting._places import must_stay, states_the_name
+from anaphora.rewriting._replacing import Replacement, can_expand
+from anaphora.rewriting._source import Occurrence, Source
+
+THRESHOLD = 0.5
+"""The confidence below which a mention is left alone. docs/rewriting.md gives the measurement behind it."""
+
+
+class Rewriter:
+    """Proposes the edits for one mention at a time."""
+
+    def __init__(self, doc: Document, threshold: float, names: Names | None) -> None:
+        self.source = Source(doc)
+        self.namer = Namer(self.source, threshold, names)
+        self._expletives = {phrase.start for phrase in doc.non_referring if phrase.reason == "expletive"}
+
+    def edits_for(self, found: Occurrence, *, annotate: bool) -> list[Edit]:
+        """The edits that name a mention's entity, or none if the mention has to stay."""
+        source = self.source
+        if not found.pronoun:
+            phrase = self.namer.entity(found.chain).phrases.get(found)
+            naming = phrase and self.namer.name(found)
+            if not phrase or not naming or not can_expand(source, phrase, naming):
+                return []
+            replacement = Replacement(source, found, naming)
+            return (
+                replacement.annotation(phrase.words[-1] + 1) if annotate else replacement.of_nominal(phrase)
+            )
+        if is_reflexive(found) or found.mention.start in self._expletives or must_stay(source, found):
+            return []
+        naming = self.namer.name(found)
+        if not naming or states_the_name(source, found, naming.text):
+            return []
+        replacement = Replacement(source, found, naming)
+        return replacement.annotation(found.first + 1) if annotate else replacement.of_pronoun()
+
+    def sentence_of(self, found: Occurrence) -> tuple[int, int]:
+        """A key that the mentions of one entity in one sentence share."""
+        return found.chain.id, self.source.tree.sentence(found.first)
+
+    def named_in(self, occurrences: Iterable[Occurrence]) -> set[tuple[int, int]]:
+        """The keys of the sentences in which an entity has a name or a description."""
+        return {
+            self.sentence_of(found)
+            for found in occurrences
+            if not found.pronoun and found in self.namer.entity(found.chain).phrases
+        }
+
+
+class Accepted:
+    """Edits that do not overlap. Those of one mention are taken together or not at all."""
+
+    def __init__(self, start: int, end: int) -> None:
+        self.edits: list[Edit] = []
+        self._start, self._end = start, end
+        self._taken: set[int] = set()
+
+    def add(self, edits: list[Edit]) -> bool:
+        offsets = [offset for edit in edits for offset in range(edit.start, edit.end)]
+        inside = all(self._start <= edit.start and edit.end <= self._end for edit in edits)
+        if not edits or not inside or not self._taken.isdisjoint(offsets):
+            return False
+        self._taken.update(offsets)
+        self.edits += edits
+        return True
+
+
+def is_reflexive(found: Occurrence) -> bool:
+    return bool(found.pronoun and "reflexive" in found.pronoun.cases)
+
+
+def is_personal(found: Occurrence) -> bool:
+    """Whether a mention is in the first or the second person."""
+    return bool(found.pronoun and found.pronoun.paradigm.person < 3)
+
+
+def rewrite(
+    doc: Document,
+    *,
+    threshold: float = THRESHOLD,
+    unnamed_only: bool = False,
+    nominals: bool = False,
+    speakers: bool = False,
+    annotate: bool = False,
+    names: Names | None = None,
+) -> Rewritten:
+    """Replace third-person pronouns by the names of their entities, keeping the English grammatical.
+
+    Args:
+        doc: A resolved or a gold document. It is not changed.
+        threshold: Leave a mention alone unless its link to the name has this confidence.
+        unnamed_only: Replace a pronoun only if nothing else in its sentence names the entity.
+        nominals: Also replace short names and definite descriptions by the full proper name.
+        speakers: Also replace *I*, *we* and *you*.
+        annotate: Write *she [Marta]* instead of replacing.
+        names: Your own names: a mapping from a chain's id, name or alias, or a function of the chain
+            that returns None to keep the default.
+    """
+    rewriter = Rewriter(doc, threshold, names)
+    source = rewriter.source
+    accepted = Accepted(0, len(doc.text))
+    named = rewriter.named_in(source.occurrences) if unnamed_only else set()
+    in_third_person = set()
+    for found in source.occurrences:
+        if not (found.pronoun or nominals) or (is_personal(found) and not speakers):
+            continue
+        sentence = rewriter.sentence_of(found)
+        if is_reflexive(found) and is_personal(found) and sentence in in_third_person:
+            if naming := rewriter.namer.name(found):
+                accepted.add(Replacement(source, found, naming).of_reflexive())
+        elif found.pronoun and sentence in named:
+            continue
+        elif accepted.add(rewriter.edits_for(found, annotate=annotate)):
+            if unnamed_only:
+                named.add(sentence)
+            if not annotate:
+                in_third_person.add(sentence)
+    return apply(doc.text, accepted.edits, 0, len(doc.text))

@@ -1,0 +1,155 @@
+"""The document that is being rewritten, indexed for the questions that rewriting asks of it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from anaphora.document import Chain, Document, Mention, Quotation, Span
+from anaphora.english.pronouns import PRONOUNS, Pronoun, pronoun
+from anaphora.english.syntax import Tree
+from anaphora.errors import InputError
+from anaphora.rewriting._verbatim import verbatim_spans
+from anaphora.text import quotations, segment
+
+_OPENS_SENTENCE = frozenset('.!?:"“‘([#>|•…') | {"'"}
+
+
+@dataclass(slots=True, eq=False)
+class Occurrence:
+    """A mention with its chain and its words, from `first` up to `end`."""
+
+    mention: Mention
+    chain: Chain
+    first: int
+    end: int
+    pronoun: Pronoun | None
+
+
+class Source:
+    """A document with words, which are found here if it came without them. The document is not changed."""
+
+    def __init__(self, doc: Document) -> None:
+        if not isinstance(doc, Document):
+            raise InputError(
+                f"expected a Document, not {type(doc).__name__}; get one from anaphora.resolve(text)"
+            )
+        if not doc.words:
+            segmented = segment(doc.text)
+            doc = replace(doc, words=segmented.words, sentences=segmented.sentences)
+        self.doc = doc
+        self.words = doc.words
+        self.tree = Tree(doc)
+        self._word_starts = [word.start for word in doc.words]
+        self._verbatim = verbatim_spans(doc.text)
+        self.chains = {chain.id: chain for chain in doc.chains}
+        self.by_chain = {chain.id: list(self._occurrences_of(chain)) for chain in doc.chains}
+        self.occurrences = sorted(
+            (found for chain in self.by_chain.values() for found in chain), key=lambda o: (o.first, -o.end)
+        )
+        self._starts = [found.mention.start for found in self.occurrences]
+        self.pronoun_at = {found.first: found for found in self.occurrences if found.pronoun}
+
+    def _occurrences_of(self, chain: Chain) -> Iterator[Occurrence]:
+        """The mentions that are a run of whole words: zeros and discontinuous ones cannot be rewritten."""
+        for mention in chain.mentions:
+            first, end = self.words_in(mention.start, mention.end)
+            if first < end and len(mention.word_spans) < 2 and self.words[first].start == mention.start:
+                yield Occurrence(mention, chain, first, end, self._pronoun_of(first, end))
+
+    def _pronoun_of(self, first: int, end: int) -> Pronoun | None:
+        """The pronoun that a mention is, alone or with a word such as *all* or *herself* after it."""
+        if end > first + 2:
+            return None
+        if end == first + 2:
+            after = self.tree.lower(first + 1)
+            if after not in ("all", "both", "each") and not after.endswith(("self", "selves")):
+                return None
+        return self.pronoun_of_word(first)
+
+    def pronoun_of_word(self, word: int) -> Pronoun | None:
+        text = self.words[word].text
+        if text == "IT" and self.is_shouted(word):
+            return PRONOUNS["it"]
+        return pronoun(text) if text.islower() or self.words[word].upos != "PROPN" else None
+
+    def words_in(self, start: int, end: int) -> Span:
+        """The words that lie wholly between two offsets."""
+        first, stop = bisect_left(self._word_starts, start), bisect_left(self._word_starts, end)
+        return first, stop - (stop > first and self.words[stop - 1].end > end)
+
+    def occurrences_in(self, start: int, end: int) -> list[Occurrence]:
+        """The mentions that lie wholly between two offsets, in order."""
+        begun = self.occurrences[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        return [found for found in begun if found.mention.end <= end]
+
+    def gap_before(self, word: int) -> str:
+        """The characters between a word and the one before it. The ends of the text count as spaces."""
+        if not 0 < word < len(self.words):
+            return " "
+        return self.doc.text[self.words[word - 1].end : self.words[word].start]
+
+    def tag(self, word: int) -> str:
+        """The word's Penn Treebank tag; empty where it is not known."""
+        return (self.words[word].xpos or "") if 0 <= word < len(self.words) else ""
+
+    def is_verbatim(self, word: int) -> bool:
+        """Whether a word is in code or in a URL."""
+        offset = self.words[word].start
+        number = bisect_right(self._verbatim, offset, key=lambda span: span[0])
+        return number > 0 and offset < self._verbatim[number - 1][1]
+
+    def opens_sentence(self, word: int) -> bool:
+        """Whether a word stands where any word would take a capital."""
+        first, _ = self.tree.sentence_span(word)
+        if self.doc.sentences:
+            first += self.doc.sentences[self.tree.sentence(word)].label_words
+        for before in range(word - 1, first - 1, -1):
+            text = self.words[before].text
+            if text[-1] in _OPENS_SENTENCE or (before == first and text.isdigit()):
+                return True
+            if text[-1].isalnum() or text in (",", ";") or before < word - 4:
+                return text.isalnum() and self.tree.lower(before + 1) == ")" and before <= first + 1
+        return True
+
+    def is_shouted(self, word: int) -> bool:
+        """Whether a word is part of a passage in capitals, as opposed to an acronym or one stressed word."""
+        first, end = self.tree.sentence_span(word)
+        around = [w.text for w in self.words[max(first, word - 3) : min(end, word + 4)] if w.text.isalpha()]
+        return len(around) > 1 and all(text.isupper() for text in around)
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """The words as they are written where position does not force a capital."""
+        return frozenset(
+            word.text
+            for number, word in enumerate(self.words)
+            if word.text.islower() or (word.text.istitle() and self._follows_lower_case(number))
+        )
+
+    def _follows_lower_case(self, word: int) -> bool:
+        before = self.words[word - 1].text
+        return word > 0 and before.islower() and before.isalpha() and "\n" not in self.gap_before(word)
+
+    @cached_property
+    def apostrophe(self) -> str:
+        """The apostrophe that the text uses most."""
+        text = self.doc.text
+        return "’" if text.count("’") > text.count("'") else "'"
+
+    @cached_property
+    def _quotations(self) -> list[Quotation]:
+        return self.doc.quotations or [
+            Quotation(self.words[first].start, self.words[end - 1].end) for first, end in quotations(self.doc)
+        ]
+
+    def voice(self, word: int) -> tuple[object, ...]:
+        """Who is speaking at a word. *My* means the same in two places only if their voices are equal."""
+        speaker = self.doc.sentences[self.tree.sentence(word)].speaker if self.doc.sentences else None
+        offset = self.words[word].start
+        number = bisect_right(self._quotations, offset, key=lambda quotation: quotation.start)
+        if not number or offset >= (quotation := self._quotations[number - 1]).end:
+            return (speaker,)
+        return speaker, quotation.speaker, number if quotation.speaker is None else None

@@ -11,16 +11,19 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from anaphora.document import Document, Span
+from anaphora.text._lexicon import SPEECH_VERBS
 from anaphora.text.verbatim import code_spans
 
-_DOUBLE = frozenset({'"', "“", "”", "„", "``", "''"})
+# Some tokenisers leave an inner mark attached to the outer one.
+_DOUBLE = frozenset({'"', "“", "”", "„", "``", "''", "“‘", "’”"})
 _SINGLE = frozenset({"'", "‘", "’", "`"})
 _GUILLEMETS = frozenset({"«", "»"})
-_OPENING = frozenset({"“", "„", "``", "‘", "`", "«"})
-_CLOSING = frozenset({"”", "’", "»"})
+_OPENING = frozenset({"“", "„", "``", "‘", "`", "«", "“‘"})
+_CLOSING = frozenset({"”", "’", "»", "’”"})
 _MARKS = _DOUBLE | _SINGLE | _GUILLEMETS
 _STOPS = frozenset(".!?")
 
+_MOST_INNER_PAIRS = 4
 _LONGEST_UNMARKED = 400
 """How many words a quotation may run past a paragraph's end without the next one opening with a mark."""
 
@@ -102,10 +105,10 @@ class _Reader:
                 return index + 1, position + 1
             elif fallback:
                 break
+            elif self._is_nested(marks, sides, position, border):
+                position += 1
             elif self._continues(latest, index):
                 latest = index
-            elif index < border and self._is_nested(marks, sides, position, border):
-                position += 1
             else:
                 break
             position += 1
@@ -125,11 +128,15 @@ class _Reader:
             return index == self._border_after(latest)
         return index in self.sentence_starts
 
-    @staticmethod
-    def _is_nested(marks: list[int], sides: list[_Side], position: int, border: int) -> bool:
-        """Whether an inner pair opens at `position`, with a closing mark left for the outer one."""
-        ahead = sides[position + 1 : position + 3]
-        return ahead == [_Side.CLOSE, _Side.CLOSE] and marks[position + 2] < border
+    def _is_nested(self, marks: list[int], sides: list[_Side], position: int, border: int) -> bool:
+        """Whether inner pairs begin at `position`, with a closing mark left after them for the outer one."""
+        limit = border if self.has_paragraphs else marks[position] + _LONGEST_UNMARKED
+        for inner in range(position, position + 2 * _MOST_INNER_PAIRS, 2):
+            if sides[inner : inner + 2] != [_Side.OPEN, _Side.CLOSE] or inner + 2 >= len(marks):
+                return False
+            if sides[inner + 2] is _Side.CLOSE:
+                return marks[inner + 2] < limit
+        return False
 
     def _side(self, index: int, single: bool) -> _Side:
         words, word = self.words, self.words[index]
@@ -144,7 +151,7 @@ class _Reader:
             return _Side.OPEN if self.tokenised else _Side.APOSTROPHE
         if single and before.text[-1].isalnum() and (touches_before or self.tokenised):
             elided = before.text.lower().endswith(("s", "in")) or before.text.lower() in ("o", "an", "th")
-            if elided and after.text[0].isalnum():
+            if after.text[0].isalnum() and (elided or (self.tokenised and after.text.islower())):
                 return _Side.APOSTROPHE
         if word.text in _CLOSING:
             return _Side.APOSTROPHE if single and touches_after and not touches_before else _Side.CLOSE
@@ -164,4 +171,6 @@ class _Reader:
             return _Side.OPEN
         if before in _STOPS and after.islower() and index not in self.sentence_starts:
             return _Side.CLOSE
+        if before == "," and any(word.text in SPEECH_VERBS for word in self.words[index + 1 : index + 3]):
+            return _Side.CLOSE if after.islower() else _Side.EITHER
         return _Side.EITHER

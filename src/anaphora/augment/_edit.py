@@ -15,6 +15,8 @@ from anaphora.english.naming import best_name
 from anaphora.english.pronouns import pronoun
 from anaphora.errors import InputError
 
+# What these readers keep stays in line while the number of words does. Others keep offsets into the old text.
+_KEPT_BY_WORD = ("conllu", "conll")
 _GENDER_FEATURES = {"masculine": "Masc", "feminine": "Fem"}
 
 
@@ -64,8 +66,7 @@ def replace_words(
         quotations=[replace(q, start=edit.offset(q.start), end=edit.offset(q.end)) for q in doc.quotations],
         scheme=doc.scheme,
         meta=deepcopy(doc.meta),
-        # A reader's leftover columns are kept by word, and would no longer line up.
-        source={} if ends else doc.source,
+        source={} if ends else {name: kept for name, kept in doc.source.items() if name in _KEPT_BY_WORD},
     )
     for phrase in doc.non_referring:
         start, end = edit.offset(phrase.start), edit.offset(phrase.end)

@@ -105,8 +105,6 @@ def _bare(words: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=16384)
 def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
-    if not POSSESSIVES.isdisjoint(words[1:-1]) and not proper and not words[-1][:1].isupper():
-        return None
     bare = _bare(words)
     keys = [word.lower().rstrip(".") for word in bare]
     suffix = None
@@ -117,6 +115,8 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
     if not keys or keys[-1] in _ADDRESSES or _is_function_word(bare[0], alone=len(bare) == 1):
         return None
     first = _title_length(keys)
+    if first and keys[first] == "of" and bare[first - 1].islower():
+        return None  # "the president of Peru" describes, where "the Duke of York" names
     titles = [key for key in keys[:first] if key in TITLES]
     proper = proper or (first > 0 and keys[first - 1] in ("mr", "mrs", "ms", "mx", "dr"))
     parts = []
@@ -128,7 +128,7 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
             return None
         if not proper and word.islower():
             return None
-        parts.append(re.sub(r"^(?:al|el)-|\.", "", key))
+        parts.append(re.sub(r"^(?:al|el)-(?=\w)|\.", "", key))
     gender = next((g for g in map(gender_of_word, titles) if g != "unknown"), "unknown")
     acronym = len(bare) == 1 and len(parts[0]) > 1 and bare[0].isupper()
     return Name(tuple(parts), titles[-1] if titles else None, gender, suffix, acronym)

@@ -6,6 +6,7 @@ Names are known by their shape and not from a list, so invented ones work as wel
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -55,6 +56,8 @@ _NEVER_NAMES = (
     )
 )
 _MINOR_WORDS = PARTICLES | ARTICLES | {"and", "on", "in", "to", "at"}
+_LINKS = frozenset("of for and or to with by from in at on like than".split())
+_OWNER = re.compile(r"['’][sS]$")
 _MAX_WORDS = 10
 
 # Pet names that no shortening explains. They only keep a name from clashing with its own long form.
@@ -65,7 +68,7 @@ _PET_NAMES = frozenset(
     ned:edward harry:henry hank:henry chuck:charles charlie:charles dave:david steve:stephen nick:nicholas
     andy:andrew larry:lawrence kate:catherine kate:katherine kitty:catherine liz:elizabeth lizzy:elizabeth
     betty:elizabeth beth:elizabeth peggy:margaret meg:margaret maggie:margaret molly:mary sally:sarah
-    sue:susan bernie:bernard""".split()
+    sue:susan st:saint bernie:bernard""".split()
 )
 
 
@@ -73,7 +76,8 @@ _PET_NAMES = frozenset(
 class Name:
     """A proper name in lower case: *Dr. Ana de Souza Jr.* is `dr`, (`ana`, `souza`) and `jr`.
 
-    `gender` is what the title states. `acronym` is set where the name is one word in capitals.
+    `gender` is what the title states. `acronym` is set where the name is one word in capitals,
+    and `phrasal` where it has *of*, *for*, *the* or a possessive inside, as an epithet may.
     """
 
     parts: tuple[str, ...]
@@ -81,6 +85,7 @@ class Name:
     gender: Gender = "unknown"
     suffix: str | None = None
     acronym: bool = False
+    phrasal: bool = False
 
 
 def parse_name(words: Sequence[str], *, proper: bool = False) -> Name | None:
@@ -115,10 +120,13 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
     if not keys or keys[-1] in _ADDRESSES or _is_function_word(bare[0], alone=len(bare) == 1):
         return None
     first = _title_length(keys)
-    if first and keys[first] == "of" and bare[first - 1].islower():
-        return None  # "the president of Peru" describes, where "the Duke of York" names
+    owned = any(_OWNER.search(word) for word in words[:-1])
+    if _describes(bare, keys, first) or (owned and words[-1].islower() and words[-1] not in POSSESSIVES):
+        return None
+    if words[0].lower() in ("a", "an") and len(bare) < len(words) and bare[0] != words[0] and not first:
+        return None  # a Roman Catholic
     titles = [key for key in keys[:first] if key in TITLES]
-    proper = proper or (first > 0 and keys[first - 1] in ("mr", "mrs", "ms", "mx", "dr"))
+    proper = proper or (first > 0 and bare[first - 1].rstrip(".") in ("mr", "mrs", "ms", "mx", "dr"))
     parts = []
     for number in range(first, len(keys)):
         word, key = bare[number], keys[number]
@@ -131,13 +139,23 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
         parts.append(re.sub(r"^(?:al|el)-(?=\w)|\.", "", key))
     gender = next((g for g in map(gender_of_word, titles) if g != "unknown"), "unknown")
     acronym = len(bare) == 1 and len(parts[0]) > 1 and bare[0].isupper()
-    return Name(tuple(parts), titles[-1] if titles else None, gender, suffix, acronym)
+    phrasal = owned or not {"of", "the", "for"}.isdisjoint(keys[first:])
+    return Name(tuple(parts), titles[-1] if titles else None, gender, suffix, acronym, phrasal)
+
+
+def _describes(bare: Sequence[str], keys: Sequence[str], first: int) -> bool:
+    """Whether the words are an office (*the President of Peru*) or about a name (*the wife of Mr. Oru*)."""
+    if keys[-1] in _OFFICES or sum(word.islower() for word in bare[: max(first - 1, 0)]) > 2:
+        return True
+    if not _LINKS.isdisjoint(keys[:first]):
+        return True
+    return first > 0 and keys[first] in _LINKS and (keys[first - 1] in _OFFICES or bare[first - 1].islower())
 
 
 def _is_function_word(word: str, *, alone: bool) -> bool:
     if word in ("WHO", "US", "IT"):
         return False
-    found = pronoun(word)
+    found = pronoun(word.rstrip("."))
     if alone:
         return found is not None or word.lower() in _NEVER_NAMES
     return word.lower() in DEMONSTRATIVES or (found is not None and "determiner" in found.cases)
@@ -152,6 +170,12 @@ def _title_length(keys: Sequence[str]) -> int:
     return length
 
 
+def _unaccented(part: str) -> str:
+    if part.isascii():
+        return part
+    return "".join(c for c in unicodedata.normalize("NFD", part) if not unicodedata.combining(c))
+
+
 def _same_part(a: str, b: str) -> bool:
     """Whether two parts are equal, or one is the other's initial."""
     return a == b or ((len(a) == 1 or len(b) == 1) and a[0] == b[0])
@@ -159,9 +183,9 @@ def _same_part(a: str, b: str) -> bool:
 
 def similar_parts(a: str, b: str) -> bool:
     """Whether one part may be a short form of the other. *Paul* is none of *Paula*."""
-    short, long = sorted((a, b), key=len)
+    short, long = sorted((_unaccented(a), _unaccented(b)), key=len)
     return (
-        _same_part(a, b)
+        _same_part(short, long)
         or (long.startswith(short) and len(long) - len(short) > 1)
         or short in long.split("-")
         or frozenset((a, b)) in _PET_NAMES
@@ -191,7 +215,8 @@ def clash(a: Name, b: Name) -> bool:
         return True
     if {a.title, b.title} == {"mrs", "miss"} and a.parts[-1] == b.parts[-1]:
         return True
-    return len(a.parts) > 1 and len(b.parts) > 1 and not _covers(a, b) and not _covers(b, a)
+    are_full = all(len(name.parts) > 1 and not name.phrasal for name in (a, b))
+    return are_full and not _covers(a, b) and not _covers(b, a)
 
 
 def unrelated(a: Name, b: Name) -> bool:

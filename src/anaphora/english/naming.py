@@ -84,7 +84,15 @@ def _label(doc: Document, mention: Mention) -> str:
     short = _before_comment(text)
     if short != text and name_of(doc, mention):
         text = short
-    return " ".join(_POSSESSIVE.sub("", text).split())
+    return " ".join((text if _keeps_possessive(doc, mention) else _POSSESSIVE.sub("", text)).split())
+
+
+def _keeps_possessive(doc: Document, mention: Mention) -> bool:
+    """Whether a final *'s* would belong to the name, as in "we ate at Luigi's"."""
+    if mention.entity_type not in ("place", "organization") or mention.head is None or not doc.words:
+        return False
+    head = doc.words[mention.head]
+    return head.upos == "PROPN" and head.deprel in ("nsubj", "obj", "obl")
 
 
 def _best_name(named: dict[Name, list[Mention]]) -> Name:

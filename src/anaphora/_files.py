@@ -232,3 +232,27 @@ def atomic_write(path: PathLike, binary: bool = False) -> Iterator[IO[Any]]:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def staging(folder: PathLike) -> Iterator[Path]:
+    """Give a hidden folder whose files move into `folder` only when the block ends without an error."""
+    target = Path(folder).resolve()
+    if target.exists() and not target.is_dir():
+        raise InputError("this is a file; name a folder to write into", folder)
+    staged = (target if target.exists() else target.parent) / f".anaphora.{secrets.token_hex(4)}.tmp"
+    try:
+        staged.mkdir(parents=True)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", folder) from None
+    try:
+        yield staged
+        if not target.exists():
+            staged.rename(target)
+            return
+        for file in [path for path in staged.rglob("*") if path.is_file()]:
+            final = target / file.relative_to(staged)
+            final.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(final)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)

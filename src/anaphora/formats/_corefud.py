@@ -8,9 +8,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 from urllib.parse import unquote
 
-from anaphora.document import Chain, Document, Mention, Span, Status
+from anaphora.document import Document, Mention, Span, Status
 from anaphora.errors import InputError
-from anaphora.formats._build import add_chains, mention_of_word_spans, merged, tree_head, whole_number
+from anaphora.formats._build import (
+    add_anchor,
+    add_chains,
+    add_member,
+    mention_of_word_spans,
+    merged,
+    tree_head,
+    whole_number,
+)
 
 KEYS = ("Entity", "Bridge", "SplitAnte")
 STANDARD_FIELDS = "eid-etype-head-other"
@@ -57,7 +65,7 @@ class _Draft:
     parts_opened: int = 1
 
 
-def empty_node_offset(doc: Document, number: int) -> int:
+def _empty_node_offset(doc: Document, number: int) -> int:
     """Where in the text an empty node stands."""
     node = doc.empty_nodes[number]
     sentence = doc.sentences[node.sentence]
@@ -120,17 +128,22 @@ def _drafts(annotations: list[Annotation], names: list[str]) -> list[_Draft]:
     return drafts
 
 
-def _mention(doc: Document, nodes: list[Node], draft: _Draft) -> Mention:
-    parts = [nodes[first:end] for first, end in merged(draft.parts)]
+def mention_of_nodes(doc: Document, nodes: list[Node], spans: list[Span]) -> tuple[Mention, list[Node]]:
+    """The mention over spans of node positions, and its nodes."""
+    parts = [nodes[first:end] for first, end in merged(spans)]
     words = [[node.number for node in part if not node.is_empty] for part in parts]
     own = [node for part in parts for node in part]
     if any(words):
         mention = mention_of_word_spans(doc, [(part[0], part[-1] + 1) for part in words if part])
     else:
-        offset = empty_node_offset(doc, own[0].number)
+        offset = _empty_node_offset(doc, own[0].number)
         mention = Mention(offset, offset, "")
     mention.empty_nodes = tuple(node.number for node in own if node.is_empty)
+    return mention, own
 
+
+def _mention(doc: Document, nodes: list[Node], draft: _Draft) -> Mention:
+    mention, own = mention_of_nodes(doc, nodes, draft.parts)
     values = {name: value for name, value in draft.values.items() if value}
     if "head" in values:
         head = whole_number(values.pop("head"), "a mention's head", draft.line)
@@ -155,17 +168,6 @@ def _mention(doc: Document, nodes: list[Node], draft: _Draft) -> Mention:
             del values["status"]
     mention.attributes = values
     return mention
-
-
-def add_anchor(mention: Mention, anchor: Chain, relation: str) -> None:
-    """Record a bridging link. `Mention.anchor` holds the first; any others go in the attributes."""
-    if mention.anchor is None:
-        mention.anchor = anchor.id
-        if relation:
-            mention.attributes["bridge"] = relation
-    else:
-        others = mention.attributes.get("other_anchors", "").split()
-        mention.attributes["other_anchors"] = " ".join([*others, f"{anchor.id}:{relation}".rstrip(":")])
 
 
 def read_entities(
@@ -194,8 +196,7 @@ def read_entities(
             if earlier not in chains or later not in chains:
                 warn(f"ignoring {key}={link[:60]}, which names an entity that has no mention", line)
             elif key == "SplitAnte":
-                if chains[earlier].id not in chains[later].members:
-                    chains[later].members.append(chains[earlier].id)
+                add_member(chains[later], chains[earlier])
             elif (position, later) in starting:
                 add_anchor(starting[position, later], chains[earlier], unquote(relation))
             else:

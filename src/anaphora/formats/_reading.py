@@ -12,8 +12,9 @@ from anaphora._files import PathLike, open_input
 from anaphora.document import Document
 from anaphora.english.naming import name_chains
 from anaphora.errors import AnaphoraWarning, InputError
+from anaphora.formats import mmax
 from anaphora.formats._registry import FORMATS, by_content, by_name, canonical, detect
-from anaphora.formats._source import Options, Source, plain_name
+from anaphora.formats._source import Options, Source, plain_name, sibling
 
 
 def read(
@@ -61,6 +62,8 @@ def _read_stream(stream: IO[Any], format: str | None, options: Options) -> Itera
 def _read_path(root: Path, format: str | None, options: Options) -> Iterator[Document]:
     try:
         paths = files(root, format)
+        if format == "brat" and paths == [root] and root.suffix.lower() == ".txt":
+            paths = [sibling(root, root.stem + ".ann") or root.with_suffix(".ann")]
     except InputError as error:
         options.report(error)
         return
@@ -68,7 +71,7 @@ def _read_path(root: Path, format: str | None, options: Options) -> Iterator[Doc
         try:
             with open_input(path) as stream:
                 source = Source(stream, str(path), path, options)
-                source.in_folder = path != root
+                source.in_folder = root.is_dir()
                 yield from _documents(source, format)
         except InputError as error:
             options.report(error)
@@ -91,6 +94,17 @@ def _walk(root: Path) -> Iterator[Path]:
                 yield Path(folder, name)
 
 
+def _is_companion(path: Path) -> bool:
+    """Whether a file in a folder is no document: it is part of another's, or the corpus's licence."""
+    name = plain_name(path)
+    stem = Path(name).stem
+    if name.lower().endswith((".txt", ".copyright")):
+        knowtator = sibling(path, stem + ".xml")
+        if sibling(path, stem + ".ann") or (knowtator and _shown_format(knowtator) == "craft"):
+            return True
+    return stem in ("LICENSE", "LICENCE") or name.endswith(".conf") or mmax.is_companion(path)
+
+
 def files(path: PathLike, format: str | None = None) -> list[Path]:
     """The files that `read` takes documents from: the file itself, or those in a folder, in order."""
     root = Path(path)
@@ -99,6 +113,8 @@ def files(path: PathLike, format: str | None = None) -> list[Path]:
     name = None if format is None else canonical(format)
     chosen, skipped = [], []
     for file in _walk(root):
+        if name != "text" and _is_companion(file):
+            continue
         if name is None:
             fits = bool(by_name(file) or _shown_format(file))
         else:

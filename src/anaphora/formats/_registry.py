@@ -10,10 +10,26 @@ from pathlib import Path
 
 from anaphora.document import Document
 from anaphora.errors import InputError
-from anaphora.formats import conll, conllu, gap, jsonl, plain, tne
+from anaphora.formats import (
+    brat,
+    conll,
+    conll_ua,
+    conllu,
+    craft,
+    e2e,
+    gap,
+    jsonl,
+    litbank,
+    mmax,
+    plain,
+    table,
+    tne,
+    winobias,
+)
+from anaphora.formats._conllu_output import ConlluOutput
 from anaphora.formats._output import Output
+from anaphora.formats._rows import find_header
 from anaphora.formats._source import Source, plain_name
-from anaphora.formats._table import find_header
 
 
 @dataclass(frozen=True)
@@ -30,18 +46,34 @@ FORMATS = {
     "text": Format(plain.read, None, (".txt", ".text", ".md", ".markdown", ".rst")),
     "json": Format(jsonl.read, jsonl.JsonOutput, (".json",)),
     "jsonl": Format(jsonl.read, jsonl.LinesOutput, (".jsonl", ".ndjson")),
-    "conll": Format(conll.read, None, (".conll", "_conll", ".conll2012")),
-    "conllu": Format(conllu.read, None, (".conllu",)),
+    "conll": Format(conll.read, conll.ConllOutput, (".conll", "_conll", ".conll2012")),
+    "conllu": Format(conllu.read, ConlluOutput, (".conllu", ".conllup")),
+    "e2e": Format(e2e.read, e2e.E2eOutput, (".jsonlines", ".jsonl")),
+    "brat": Format(brat.read, brat.BratOutput, (".ann",)),
+    "csv": Format(table.read, table.CsvOutput, (".csv",)),
+    "tsv": Format(table.read, table.TsvOutput, (".tsv",)),
+    "mmax": Format(mmax.read, None, ("_words.xml", "_level.xml", ".mmax")),
+    "conll-ua": Format(conll_ua.read, None, (".conllua",)),
     "gap": Format(gap.read, None, (".tsv",)),
+    "winobias": Format(winobias.read, None, (".txt.dev", ".txt.test")),
+    "litbank": Format(litbank.read, None, (".ann",)),
     "tne": Format(tne.read, None, (".jsonl",)),
+    "craft": Format(craft.read, None, ()),
 }
 _ALIASES = {
     "txt": "text",
     "conll2012": "conll",
     "conll-2012": "conll",
+    "ontonotes": "conll",
     "conll-u": "conllu",
     "corefud": "conllu",
+    "jsonlines": "e2e",
+    "e2e-coref": "e2e",
+    "mmax2": "mmax",
+    "conllua": "conll-ua",
 }
+_JSON_START = re.compile(r'(\[\s*)?\{\s*"[^"]*"\s*:')
+_JSON_KEY = re.compile(r'(?<!\\)"(chains|text|nps|sentences|doc_key|clusters)"\s*:')
 _CONLLU_ROW = re.compile(r"(?:1|1-\d+|0\.1)(?:\t[^\t]*){9}|(?:1|1-\d+)(?: +\S+){5} +(?:\d+|_)(?: +\S+){3}")
 
 
@@ -61,31 +93,58 @@ def by_name(path: Path) -> str | None:
     return next((key for key, entry in FORMATS.items() if name.endswith(entry.endings)), None)
 
 
-def _json_kind(line: str) -> str:
-    if '"np_relations"' in line and '"nps"' in line and '"chains"' not in line:
-        return "tne"
-    return "jsonl"
+def _json_kind(text: str) -> str:
+    keys = set(_JSON_KEY.findall(text))
+    if "chains" in keys:
+        return "jsonl"
+    if "sentences" in keys and ("text" not in keys or keys & {"doc_key", "clusters"}):
+        return "e2e"
+    return "tne" if "nps" in keys and '"np_relations"' in text else "jsonl"
+
+
+def _column_kind(source: Source) -> str | None:
+    """Tell the CoNLL formats apart by the comments at the top and the first row."""
+    has_comments = False
+    for line in source.head():
+        if conll.BEGIN.match(line):
+            return "conll"
+        if not line.startswith("#"):
+            if "(EntityID=" in line and len(line.split()) > 10:
+                return "conll-ua"
+            is_row = _CONLLU_ROW.fullmatch(line) or (has_comments and re.match(r"\d\S*\t", line))
+            return "conllu" if is_row else None
+        key, value = conllu.comment(line)
+        if key == "global.columns" and "IDENTITY" in value.upper().split():
+            return "conll-ua"
+        has_comments |= key in ("newdoc", "newdoc id", "global.Entity", "global.columns", "sent_id")
+    return None
 
 
 def by_content(source: Source) -> str | None:
     """The format of a file that shows it beyond doubt in its first lines."""
     first = next(source.head(), "")
-    if re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', first):
+    if _JSON_START.match(first) and first.endswith("}"):
         return _json_kind(first)
-    for line in source.head():
-        if conll.BEGIN.match(line):
-            return "conll"
-        if not line.startswith("#"):
-            if _CONLLU_ROW.fullmatch(line):
-                return "conllu"
-            break
-        if conllu.comment(line)[0] in ("newdoc", "newdoc id", "global.Entity", "sent_id"):
-            return "conllu"
+    if kind := _column_kind(source):
+        return kind
     top = list(islice(source.head(), 10))
-    if first in ("{", "[") and re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', "".join(top[:4])):
-        return "json"
+    if first.startswith(("{", "[")) and _JSON_START.match("".join(top[:4])):
+        return _json_kind("".join(source.head()))
+    if first.startswith("<"):
+        start = "".join(top)[:2000]
+        if "<knowtator-project" in start:
+            return "craft"
+        return "mmax" if re.search("<(markables|words|mmax_project)[ >]", start) else None
+    if first.startswith("T") and "\t" in first and brat.SPAN.fullmatch(first):
+        return "brat"
+    if re.match(r"(MENTION\tT|QUOTE\tQ)\d", first):
+        return "litbank"
     if find_header([line for line in top if "offset" in line[:500].lower()], gap.is_header):
         return "gap"
+    if top and all(
+        winobias.LINE.fullmatch(line) and re.search(r"\[(s?he|her|him|his)\]", line) for line in top
+    ):
+        return "winobias"
     return None
 
 

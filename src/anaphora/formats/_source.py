@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from anaphora._files import TextReader, check_length
+from anaphora._files import TextReader, check_length, open_input
 from anaphora.document import MAX_CHARACTERS
 from anaphora.errors import AnaphoraWarning, InputError
 
@@ -70,6 +70,23 @@ class Source:
         if not self.in_folder:
             return None
         return self.stem if count == 1 else f"{self.stem}-{count}"
+
+    def beside(self, extension: str) -> Path:
+        """The file that goes with this one, such as the text of standoff annotation."""
+        if self.path is None:
+            raise InputError(
+                f"this format cannot be read from a stream: it needs the {extension} file beside it"
+            )
+        found = sibling(self.path, self.stem + extension)
+        if found is None:
+            raise InputError(f"found no {self.stem}{extension} beside it")
+        return found
+
+    @contextmanager
+    def other(self, path: Path) -> Iterator[Source]:
+        """Another file of the same document. An error in it is raised, as it spoils the document."""
+        with open_input(path) as stream:
+            yield Source(stream, str(path), path, Options())
 
     def head(self) -> Iterator[str]:
         """The first lines that are not blank, for telling the format. They can be read again."""

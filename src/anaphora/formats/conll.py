@@ -10,10 +10,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from anaphora.document import Document, Mention, Span, check_size
 from anaphora.errors import InputError
 from anaphora.formats._build import add_chains
+from anaphora.formats._output import Output, kept, without_crossing
 from anaphora.formats._source import Line, Source
 
 BEGIN = re.compile(r"#\s*begin document\b(.*)", re.IGNORECASE)
@@ -57,7 +59,7 @@ def read(source: Source) -> Iterator[Document]:
             yield _document("", body, source, count + 1)
 
 
-def _name_and_part(header: str) -> tuple[str, int | None]:
+def _parse_header(header: str) -> tuple[str, int | None]:
     begin = BEGIN.match(header)
     name, part = begin[1].strip() if begin else "", None
     if parts := _PART.fullmatch(name):
@@ -70,7 +72,7 @@ def _split(line: str) -> list[str]:
     """The cells of a row. With tabs between them, a word may hold a space and a cell may be empty."""
     line = line.strip(" \t")
     cells = line.split("\t")
-    if len(cells) == 1 or any(" " in cell for cell in (cells[0], cells[-1])) and "(" not in cells[-1]:
+    if len(cells) == 1 or " " in cells[0] or " " in cells[-1]:
         return _SEPARATORS.split(line)
     return [cell.strip(" ") for cell in cells]
 
@@ -120,7 +122,7 @@ def _columns(rows: list[list[str]]) -> tuple[int, int | None]:
     return 0, 1 if width == 4 else None  # The e-mail corpus: word, speaker, entity type, coreference.
 
 
-def _plain_word(cell: str) -> str:
+def plain_word(cell: str) -> str:
     """A word without the treebank's escapes, or the lemma and transliteration of Arabic OntoNotes."""
     if cell.count("#") >= 3 and not cell.startswith("#") and not cell.isascii():
         return cell.partition("#")[0]
@@ -129,7 +131,7 @@ def _plain_word(cell: str) -> str:
 
 def _document(header: str, body: list[Line], source: Source, count: int) -> Document:
     check_size(len(body))
-    name, part = _name_and_part(header)
+    name, part = _parse_header(header)
     sentences = _rows(body)
     rows = [row for sentence in sentences for row in sentence]
     for number, cells in rows:
@@ -141,7 +143,7 @@ def _document(header: str, body: list[Line], source: Source, count: int) -> Docu
             source.warn("reading an empty word as '_'", number)
     speakers = [None if speaker is None else sentence[0][1][speaker] for sentence in sentences]
     doc = Document.from_words(
-        [[_plain_word(cells[word]) for _, cells in sentence] for sentence in sentences],
+        [[plain_word(cells[word]) for _, cells in sentence] for sentence in sentences],
         speakers=[None if name in _NOTHING else name for name in speakers],
         id=(f"{name}_{part}" if part else name) or source.default_id(count),
     )
@@ -181,7 +183,7 @@ def _brackets(cell: str, line: int) -> list[tuple[str, bool, bool]]:
 
 
 def _groups(doc: Document, cells: list[Line]) -> dict[str, list[Mention]]:
-    """The mentions under each label. Repeated spans are kept, and labels are in the reference scorer's order."""
+    """The mentions under each label, repeats included. Labels are in the reference scorer's order."""
     spans: dict[str, list[Span]] = {}
     opened: dict[str, list[int]] = {}
     for word, (line, cell) in enumerate(cells):
@@ -210,3 +212,87 @@ def _groups(doc: Document, cells: list[Line]) -> dict[str, list[Mention]]:
                 mention.attributes = {"identity": typed[3]} if typed[3] else {}
             groups.setdefault(typed[2] if typed else label, []).append(mention)
     return groups
+
+
+def name_and_part(doc: Document, fallback: str) -> tuple[str, int]:
+    """The name and part that a document had in CoNLL-2012 or e2e-coref's layout, else `fallback` and 0."""
+    for format in ("conll", "e2e"):
+        data = kept(doc, format, name=str, part=int)
+        if data and data["name"] and data.get("id") == doc.id:
+            return data["name"], data["part"]
+    return fallback, 0
+
+
+def _token(text: str) -> str:
+    return "_".join(text.split()) or "_"
+
+
+class ConllOutput(Output):
+    """Twelve columns, or the columns that the document was read with."""
+
+    def render(self, doc: Document) -> str:
+        doc = self.with_words(doc)
+        name, part = name_and_part(doc, self.name_of(doc))
+        header = f"#begin document ({name}); part {part:03}"
+        original = _original(doc)
+        if original:
+            rows, none = original["rows"], original["none"]
+            if original["header"] and (original.get("id") == doc.id or not original.get("name")):
+                header = original["header"]
+        else:
+            rows, none = self._rows(doc, name, part), "-"
+        held = {"text", "words and sentences", "part-of-speech tags", "speakers"}
+        self.drop_all_but(doc, held | {"other conll fields", "metadata"} if original else held)
+        cells = self._cells(doc)
+        lines = [header]
+        for sentence in doc.sentences:
+            for word in range(sentence.first_word, sentence.end_word):
+                lines.append(f"{rows[word]}\t{'|'.join(cells.get(word, ())) or none}")
+            lines.append("")
+        return "\n".join([*lines, "#end document\n"])
+
+    def _rows(self, doc: Document, name: str, part: int) -> list[str]:
+        rows = []
+        for sentence in doc.sentences:
+            speaker = _token(sentence.speaker or "-")
+            for number, word in enumerate(doc.words[sentence.first_word : sentence.end_word]):
+                form, tag = _token(word.text), _token(word.xpos or "-")
+                if form != word.text or speaker != (sentence.speaker or "-"):
+                    self.drop("spaces in words and speakers' names (now _)")
+                rows.append(f"{_token(name)}\t{part}\t{number}\t{form}\t{tag}\t*\t-\t-\t-\t{speaker}\t*")
+        return rows
+
+    def _cells(self, doc: Document) -> dict[int, list[str]]:
+        """The brackets on each word: openings, longest first, then whole mentions, then closings."""
+        labels = [chain.attributes.get("label", "") for chain in doc.chains]
+        if not all(label.isascii() and label.isdecimal() for label in labels) or len(set(labels)) < len(
+            labels
+        ):
+            labels = [str(number) for number in range(len(labels))]
+        brackets = []
+        for chain, label in zip(doc.chains, labels, strict=True):
+            spans = [(m.first_word, m.end_word) for m in chain.mentions if m.word_spans]
+            fitting = without_crossing(spans, may_touch=False)
+            for first, end in spans:
+                if (first, end) not in fitting:
+                    self.drop("mentions that cross another of their chain")
+                elif end - first == 1:
+                    brackets.append((first, 1, 0, f"({label})"))
+                else:
+                    brackets += [(first, 0, -end, f"({label}"), (end - 1, 2, -first, f"{label})")]
+        cells: dict[int, list[str]] = {}
+        for word, _, _, bracket in sorted(brackets, key=lambda bracket: bracket[:3]):
+            cells.setdefault(word, []).append(bracket)
+        return cells
+
+
+def _original(doc: Document) -> dict[str, Any] | None:
+    """The columns that the reader kept, if the document still has their words."""
+    data = kept(doc, "conll", header=str, rows=list, word_column=int, none=str)
+    if data is None or len(data["rows"]) != len(doc.words):
+        return None
+    column = data["word_column"]
+    for row, word in zip(data["rows"], doc.words, strict=True):
+        if [plain_word(cell) for cell in str(row).split("\t")[column : column + 1]] != [word.text]:
+            return None
+    return data

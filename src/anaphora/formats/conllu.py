@@ -18,8 +18,9 @@ from anaphora.formats._corefud import KEYS, STANDARD_FIELDS, Annotation, Node, r
 from anaphora.formats._source import Line, Source
 
 ROW_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+META_KEYS = ("genre", "title")
 _COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
-_SPACE_ESCAPES = {r"\s": " ", r"\t": "\t", r"\r": "\r", r"\n": "\n", r"\p": "|", "\\\\": "\\"}
+SPACE_ESCAPES = {r"\s": " ", r"\t": "\t", r"\r": "\r", r"\n": "\n", r"\p": "|", "\\\\": "\\"}
 _SPACE_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\[strnp\\]")
 
 
@@ -83,7 +84,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _meta(comments: dict[str, str]) -> dict[str, Any]:
-    return {key: comments[f"meta::{key}"] for key in ("genre", "title") if f"meta::{key}" in comments}
+    return {key: comments[f"meta::{key}"] for key in META_KEYS if f"meta::{key}" in comments}
 
 
 def _scheme(fields: str, comments: dict[str, str]) -> str | None:
@@ -94,7 +95,7 @@ def _scheme(fields: str, comments: dict[str, str]) -> str | None:
 
 
 def _unescape_spaces(text: str) -> str:
-    return _SPACE_ESCAPE.sub(lambda m: _SPACE_ESCAPES.get(m[0]) or chr(int(m[0][2:], 16)), text)
+    return _SPACE_ESCAPE.sub(lambda m: SPACE_ESCAPES.get(m[0]) or chr(int(m[0][2:], 16)), text)
 
 
 def _cells(line: str, number: int) -> list[str]:

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from anaphora.document import Document, Mention, check_size
 from anaphora.errors import InputError
 from anaphora.formats._build import add_chains, in_text_order, mention_of_characters, whole_number
+from anaphora.formats._rows import column_key, read_table
 from anaphora.formats._source import Source
-from anaphora.formats._table import column_key, read_table
 
 _COLUMNS = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref".split()
 _TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}

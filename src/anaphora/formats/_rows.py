@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from anaphora.document import MAX_CHARACTERS
@@ -24,36 +25,64 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
-def _cells(line: str, more: Iterator[Line], delimiter: str) -> list[str]:
-    """Split a row, taking further lines from `more` while a quoted cell is open."""
+class _Lines:
+    """Lines that can be looked ahead in, so that a stray quotation mark spoils only its own row."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._lines = iter(lines)
+        self.ahead: deque[Line] = deque()
+
+    def __iter__(self) -> Iterator[Line]:
+        while line := self.ahead.popleft() if self.ahead else next(self._lines, None):
+            yield line
+
+
+def _quoted_cell(line: str, position: int, more: _Lines, delimiter: str) -> tuple[str, str, int] | None:
+    """The quoted cell whose text starts at `position`, the line that it ends on, and where it ends."""
+    pieces: list[str] = []
+    taken: list[Line] = []
+    following, size = iter(more), 0
+    while True:
+        match = _QUOTED.match(line, position)
+        assert match
+        pieces.append(match[1])
+        size += len(match[1])
+        if match[2]:
+            end = line.find(delimiter, match.end())
+            end = len(line) if end < 0 else end
+            if line[match.end() : end].strip():
+                break
+            return "\n".join(pieces).replace('""', '"'), line, end
+        if size > MAX_CHARACTERS or not (next_line := next(following, None)):
+            break
+        taken.append(next_line)
+        line, position = next_line[1], 0
+    more.ahead.extendleft(reversed(taken))
+    if match[2] and not taken:
+        return None  # The marks belong to the text, as in: "Stop," she said.
+    raise InputError("a quotation mark opens a cell and is never closed")
+
+
+def _cells(line: str, more: _Lines, delimiter: str, width: int = 0) -> list[str]:
+    """Split a row, taking further lines while a quoted cell is open."""
+    # TSV is mostly written without quoting, so a cell of a full row may open a quotation and not close it.
+    is_bare = delimiter == "\t" and width > 1 and line.count("\t") == width - 1
     cells, position = [], 0
     while True:
-        opening = position
-        while line.startswith(" ", opening):
-            opening += 1
         end = line.find(delimiter, position)
         end = len(line) if end < 0 else end
         cell = line[position:end]
-        if line.startswith('"', opening):
-            match = _QUOTED.match(line, opening + 1)
-            assert match
-            # TSV is mostly written without quoting, so there a cell may simply begin with a quotation.
-            is_bare = delimiter == "\t" and not match[2] and end < len(line)
-            pieces, size = [match[1]], 0
-            while not match[2] and not is_bare:
-                _, line = next(more, (0, "\0"))
-                size += len(line)
-                if line == "\0" or size > MAX_CHARACTERS:
-                    raise InputError("a quotation mark opens a cell and is never closed")
-                match = _QUOTED.match(line)
-                assert match
-                pieces.append(match[1])
-            after = line.find(delimiter, match.end())
-            after = len(line) if after < 0 else after
-            if not is_bare and not line[match.end() : after].strip():
-                cell, end = "\n".join(pieces).replace('""', '"'), after
-            elif len(pieces) > 1:
-                raise InputError("a quoted cell runs on after its closing mark; is a quotation mark missing?")
+        if cell.lstrip(" ").startswith('"'):
+            try:
+                lines = _Lines(()) if is_bare and end < len(line) else more
+                cell, line, end = _quoted_cell(line, line.index('"', position) + 1, lines, delimiter) or (
+                    cell,
+                    line,
+                    end,
+                )
+            except InputError:
+                if not is_bare:
+                    raise
         cells.append(cell)
         if end == len(line):
             return cells
@@ -62,7 +91,7 @@ def _cells(line: str, more: Iterator[Line], delimiter: str) -> list[str]:
 
 def header_cells(line: str, delimiter: str) -> list[str]:
     try:
-        return [cell.strip() for cell in _cells(line, iter(()), delimiter)]
+        return [cell.strip() for cell in _cells(line, _Lines(()), delimiter)]
     except InputError:
         return []
 
@@ -96,15 +125,15 @@ def read_table(
         raise InputError(explain(cells), source.name)
     index, delimiter = found
     header = header_cells(top[index][1], delimiter)
-    return header, _rows(source, chain(top[index + 1 :], lines), header, delimiter)
+    return header, _rows(source, _Lines(chain(top[index + 1 :], lines)), header, delimiter)
 
 
-def _rows(source: Source, lines: Iterator[Line], header: list[str], delimiter: str) -> Iterator[Row]:
+def _rows(source: Source, lines: _Lines, header: list[str], delimiter: str) -> Iterator[Row]:
     width = len(header)
     needed = max(column for column, name in enumerate(header) if name) + 1
     for number, line in lines:
         with source.record(number):
-            cells = _cells(line, lines, delimiter)
+            cells = _cells(line, lines, delimiter, width)
             if width == 1 and len(cells) > 1 and not line.lstrip().startswith('"'):
                 cells = [line]
             if not "".join(cells).strip() or [cell.strip() for cell in cells] == header:

@@ -1,0 +1,69 @@
+"""`anaphora convert`: write coreference files in another format."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from anaphora import formats
+from anaphora.errors import InputError
+
+EXAMPLE = "anaphora convert corpora/litbank/dev/conll -o litbank-dev.conllu"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="*", metavar="INPUT", help="files or folders (default: standard input)")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="the file to write, or for brat the folder (default: standard output)",
+    )
+    add(
+        "--from",
+        dest="input_format",
+        metavar="FORMAT",
+        help=f"one of {', '.join(formats.READABLE)} (default: told from the content)",
+    )
+    add(
+        "--to",
+        dest="output_format",
+        metavar="FORMAT",
+        help=f"one of {', '.join(formats.WRITABLE)} (default: told from OUT's name, else jsonl)",
+    )
+    add("--text-column", metavar="NAME", help="the column or JSON field with the text (default: text)")
+    add("--id-column", metavar="NAME", help="the column or JSON field with the id (default: id)")
+    add("--ontonotes", metavar="DIR", help="your OntoNotes as CoNLL-2012 files, for the words of ISNotes")
+
+
+def run(args: argparse.Namespace) -> int:
+    errors = written = 0
+
+    def report(error: InputError) -> None:
+        nonlocal errors
+        errors += 1
+        print(f"anaphora: error: {error}", file=sys.stderr)
+
+    names = args.inputs or ["-"]
+    target = sys.stdout.buffer if args.output in (None, "-") else args.output
+    with formats.writer(target, args.output_format, inputs=args.inputs) as write:
+        for name in names:
+            docs = formats.read(
+                sys.stdin.buffer if name == "-" else name,
+                args.input_format,
+                on_error=report,
+                text_column=args.text_column,
+                id_column=args.id_column,
+                ontonotes=args.ontonotes,
+            )
+            for doc in docs:
+                if doc.id is None and len(names) > 1:
+                    doc.id = f"{Path(name).stem}-{written + 1}"
+                write(doc)
+                written += 1
+        if errors and not written:
+            # Raised inside the block, so that an earlier output is not replaced by an empty one.
+            raise InputError("no document could be read, so nothing was written")
+    return 1 if errors else 0

@@ -7,6 +7,7 @@ from anaphora.document import Chain, Document, Mention
 from anaphora.errors import AnaphoraError, AnaphoraWarning, InputError, ModelError
 
 if TYPE_CHECKING:
+    from anaphora.discourse import entity_graph, explain
     from anaphora.resolver import Resolver, load, resolve
     from anaphora.rewriting import chunk, rewrite
 
@@ -17,6 +18,8 @@ _HOMES = {
     "resolve": "resolver",
     "chunk": "rewriting",
     "rewrite": "rewriting",
+    "entity_graph": "discourse",
+    "explain": "discourse",
 }
 
 __all__ = [
@@ -29,6 +32,8 @@ __all__ = [
     "ModelError",
     "Resolver",
     "chunk",
+    "entity_graph",
+    "explain",
     "load",
     "resolve",
     "rewrite",

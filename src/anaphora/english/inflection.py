@@ -45,8 +45,8 @@ _PASTS_AND_PARTICIPLES = _words(
 )
 _PASTS = _PASTS_AND_PARTICIPLES | _words(
     """arose ate awoke became began bit blew bore broke came chose did drank drew drove fell flew forbade
-    forgave forgot froze gave grew hid knew overcame overslept ran rang rode rose sang sank saw shook shone
-    spoke sprang stole swam swore threw took tore undertook went withdrew woke wore wrote"""
+    foresaw forgave forgot froze gave grew hid knew overcame overslept ran rang rode rose sang sank saw
+    shook shone spoke sprang stole swam swore threw took tore undertook went withdrew woke wore wrote"""
 )
 _PARTICIPLES = _PASTS_AND_PARTICIPLES | _words(
     """arisen beaten been begun bitten blown born broken chosen done drawn driven drunk eaten fallen flown
@@ -55,7 +55,7 @@ _PARTICIPLES = _PASTS_AND_PARTICIPLES | _words(
 )
 _SAME_IN_THE_PAST = _words("beat bet burst cast cost cut hit hurt let put quit read set shut split spread")
 _NEVER_PASSIVE = _words(
-    """been got gotten had become come arrived happened fallen risen died lived existed remained seemed
+    """been got gotten gone had become come arrived happened fallen risen died lived existed remained seemed
     appeared stayed slept spoken talked wanted"""
 )
 _PASSIVE_WITH_NOUN = _words("called named considered titled entitled deemed dubbed labelled labeled termed")

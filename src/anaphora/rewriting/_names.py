@@ -10,7 +10,7 @@ from anaphora.document import Chain, Span
 from anaphora.english.inflection import possessive
 from anaphora.english.naming import best_mention
 from anaphora.errors import InputError
-from anaphora.rewriting._phrases import Phrase, is_clause, phrase_of
+from anaphora.rewriting._phrases import Phrase, ends_in_plural, is_clause, phrase_of
 from anaphora.rewriting._places import is_possessive
 from anaphora.rewriting._source import Occurrence, Source
 from anaphora.rewriting._trust import Trust
@@ -32,6 +32,10 @@ class Naming:
     confidence: float
     spans: tuple[Span, ...] = ()
     coordinated: bool = False
+    ends_in_plural: bool = False
+
+    def possessive(self, apostrophe: str) -> str:
+        return possessive(self.text, plural=self.ends_in_plural, apostrophe=apostrophe)
 
 
 class Entity:
@@ -103,6 +107,7 @@ class Namer:
         """The name for a mention, if there is one that fits its place and is trusted enough."""
         entity = self.entity(found.chain)
         antecedent = entity.antecedent(found)
+        naming: Naming | None
         if entity.given:
             naming = self._given(entity, found)
         elif antecedent and is_clause(self._source, antecedent):
@@ -128,7 +133,7 @@ class Namer:
             plural = bool(found.pronoun and found.pronoun.paradigm.number == "plural")
             plural = plural and found.chain.number != "singular"
             confidence = entity.trust.between(found, found)
-        return Naming(entity.given, plural, True, confidence)
+        return Naming(entity.given, plural, True, confidence, ends_in_plural=plural)
 
     def _from_phrase(self, entity: Entity, phrase: Phrase, found: Occurrence, depth: int) -> Naming | None:
         if phrase.words[0] <= found.first <= phrase.words[-1] or not _agrees(phrase, found):
@@ -136,10 +141,18 @@ class Namer:
         text = self._worded(phrase, found, depth)
         if text is None:
             return None
-        words = self._source.words
-        span = words[phrase.words[0]].start, words[phrase.words[-1]].end
-        confidence = entity.trust.between(found, phrase.origin)
-        return Naming(text, phrase.plural, phrase.proper, confidence, (span,), bool(phrase.conjuncts))
+        return Naming(
+            text,
+            phrase.plural,
+            phrase.proper,
+            entity.trust.between(found, phrase.origin),
+            (self._span(phrase),),
+            bool(phrase.conjuncts),
+            ends_in_plural(self._source, phrase),
+        )
+
+    def _span(self, phrase: Phrase) -> Span:
+        return self._source.words[phrase.words[0]].start, self._source.words[phrase.words[-1]].end
 
     def _worded(self, phrase: Phrase, place: Occurrence, depth: int) -> str | None:
         """A phrase with names for the pronouns in it. None if one is left that would mislead at `place`."""
@@ -159,8 +172,7 @@ class Namer:
                 return None
             naming = self.name(inner, depth + 1) if inner and depth < _MAX_NESTING else None
             if naming and owns:
-                plural = naming.plural and pronoun.paradigm.gender not in ("feminine", "masculine")
-                substitutes[word] = possessive(naming.text, plural=plural, apostrophe=source.apostrophe)
+                substitutes[word] = naming.possessive(source.apostrophe)
             elif naming:
                 substitutes[word] = naming.text
             elif is_personal or not owns:
@@ -180,11 +192,11 @@ class Namer:
                 return None
             texts.append(text)
             if part.best and not part.given:
-                words = self._source.words
-                spans.append((words[part.best.words[0]].start, words[part.best.words[-1]].end))
+                spans.append(self._span(part.best))
+            ends_plural = bool(part.best and ends_in_plural(self._source, part.best))
         confidence = entity.trust.between(found, self._source.by_chain[found.chain.id][0])
         text = f"{', '.join(texts[:-1])} and {texts[-1]}"
-        return Naming(text, True, False, confidence, tuple(spans), coordinated=True)
+        return Naming(text, True, False, confidence, tuple(spans), True, ends_plural)
 
     def _from_speaker(self, found: Occurrence) -> Naming | None:
         """*I* is its sentence's speaker, who may have no mention."""

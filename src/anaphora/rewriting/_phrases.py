@@ -31,7 +31,7 @@ _COMMENTS = frozenset({"acl", "advcl", "appos", "parataxis", "discourse", "dislo
 _NOT_OF_THE_PHRASE = frozenset({"case", "cc", "mark", "advmod", "discourse", "reparandum", "cop", "punct"})
 _BE = frozenset("am is are was were be been being 's 're 'm".split())
 _PLURALS = frozenset("people police men women children cattle folk feet teeth mice geese data media".split())
-_PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "[": "]"}
+_PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "`": "`"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,9 @@ def head_of(source: Source, found: Occurrence) -> int:
     for word in range(found.first + 1, found.end):
         text = source.words[word].text
         closes = text in _PREPOSITIONS or text in _COMMENT_WORDS or text in _COMMENT_MARKS or text == "and"
-        if closes and source.gap_before(word + 1):
+        is_participle = text.endswith(("ing", "ed")) and source.tree.lower(word + 1) in _PREPOSITIONS - {"of"}
+        closes = closes or (is_participle and found.first + 1 < word < found.end - 1)
+        if text in ("(", "]") or (closes and source.gap_before(word + 1)):
             return word - 1
     last = found.end - 1
     return last - (last > found.first and not source.words[last].text[:1].isalnum())
@@ -98,14 +100,15 @@ def phrase_of(source: Source, found: Occurrence) -> Phrase | None:
     if head not in words:
         return None
     conjuncts = _conjuncts(source, words, head)
-    proper = _is_proper(source, words, head)
+    plural = bool(conjuncts) or _is_plural(source, found, words, head)
+    proper = _is_proper(source, found, words, head, plural)
     if not proper and not conjuncts:
         words = _without_long_modifiers(source, words, head)
     if len(words) > _LONGEST or not (proper or _identifies(source, found, words, head, bool(conjuncts))):
         return None
     if conjuncts and any(source.words[word].text in ("or", "nor") for word in words):
         return None
-    return Phrase(found, tuple(words), head, proper, bool(conjuncts) or _is_plural(source, head), conjuncts)
+    return Phrase(found, tuple(words), head, proper, plural, conjuncts)
 
 
 def _is_capitalised(source: Source, word: int) -> bool:
@@ -197,7 +200,7 @@ def _is_list_comma(source: Source, first: int, comma: int, end: int) -> bool:
 def _trimmed(source: Source, words: list[int]) -> list[int]:
     """The words without Markdown marks, a possessive ending, or punctuation whose other half is gone."""
     texts = {word: source.words[word].text for word in words}
-    words = [word for word in words if texts[word].strip("*_`~#>|[]") and not _is_markup(source, word)]
+    words = [word for word in words if texts[word].strip("*_~#>|[]") and not _is_markup(source, word)]
     while words:
         opener, closer = texts[words[0]], texts[words[-1]]
         inner = [texts[word] for word in words[1:-1]]
@@ -209,7 +212,8 @@ def _trimmed(source: Source, words: list[int]) -> list[int]:
             words.pop(0)
         else:
             break
-    return words
+    kept = [texts[word] for word in words]
+    return [word for word in words if texts[word] not in ("“", "(") or _PAIRS[texts[word]] in kept]
 
 
 def _is_mark(text: str) -> bool:
@@ -238,16 +242,33 @@ def _conjuncts(source: Source, words: list[int], head: int) -> tuple[int, ...]:
     return tuple(starts)
 
 
-def _is_proper(source: Source, words: list[int], head: int) -> bool:
+def _is_proper(source: Source, found: Occurrence, words: list[int], head: int, plural: bool) -> bool:
+    """Whether a phrase is a name. Taggers take unknown names for nouns, and nouns in headings for names."""
     word = source.words[head]
-    if word.upos == "PROPN":
-        return source.tree.lower(words[0]) not in _QUANTIFIERS or _is_capitalised(source, words[0])
-    name = parse_name([source.words[number].text for number in words])
-    if name is None or source.is_shouted(head):
+    if source.tree.lower(words[0]) in _QUANTIFIERS and not _is_capitalised(source, words[0]):
+        return False
+    opens = source.opens_sentence(words[0])
+    if opens and word.text.istitle() and found.mention.text.lower() in source.texts_of(found.chain):
+        return False
+    if word.upos == "PROPN" or _is_lone_person(source, found, words):
+        return True
+    if parse_name([source.words[number].text for number in words]) is None or source.is_shouted(head):
         return False
     if _is_capitalised(source, head) or word.text in source.spellings:
         return word.text[:1].isupper()
-    return word.upos is None and word.text.lower() not in source.spellings
+    return (
+        word.upos is None and word.text.lower() not in source.spellings and not (plural and len(words) == 1)
+    )
+
+
+def _is_lone_person(source: Source, found: Occurrence, words: list[int]) -> bool:
+    """One capitalised word that *he* or *she* refers to is a name, whatever its tag."""
+    text = source.words[words[0]].text
+    is_new_word = (
+        text[0].isupper() and text.lower() not in source.spellings and text.lower() not in _SAYS_NOTHING
+    )
+    is_he_or_she = not source.genders_of(found.chain).isdisjoint(("feminine", "masculine", "nonbinary"))
+    return len(words) == 1 and is_new_word and is_he_or_she
 
 
 def _without_long_modifiers(source: Source, words: list[int], head: int) -> list[int]:
@@ -281,12 +302,33 @@ def _identifies(source: Source, found: Occurrence, words: list[int], head: int, 
     return has_article or source.words[head].upos in ("NOUN", "PROPN", "X", None)
 
 
-def _is_plural(source: Source, head: int) -> bool:
-    form, tag = source.tree.lower(head), source.tag(head)
+def ends_in_plural(source: Source, phrase: Phrase) -> bool:
+    """Whether the last word is a plural, which decides between *the troops'* and *Ana and Tavius's*."""
+    last = phrase.words[-1]
+    if last == phrase.head:
+        return phrase.plural
+    tag, text = source.tag(last), source.words[last].text
+    is_lone_name = text[0].isupper() and last in phrase.conjuncts
+    return not is_lone_name and (
+        tag in ("NNS", "NNPS") or (not tag and text.islower() and _looks_plural(text))
+    )
+
+
+def _looks_plural(form: str) -> bool:
+    return form.endswith("s") and not form.endswith(("ss", "us", "is"))
+
+
+def _is_plural(source: Source, found: Occurrence, words: list[int], head: int) -> bool:
+    form, tag, after = source.tree.lower(head), source.tag(head), source.tree.lower(head + 1)
+    if _is_lone_person(source, found, words) or (len(words) == 1 and after in ("is", "was", "has")):
+        return False
+    is_subject = source.tree.relation(head) in ("nsubj", "") and source.tree.lower(words[0] - 1) != "and"
+    if is_subject and after in ("are", "were"):
+        return True  # "The staff were told."
     if form in _PLURALS or tag in ("NNS", "NNPS", "JJ", "JJS"):
         return True
-    if form in ("lot", "lots", "couple", "number") and source.tree.lower(head + 1) == "of":
+    if form in ("lot", "lots", "couple", "number") and after == "of":
         return True
     if tag == "CD":
         return form != "one" and not form.isdigit()
-    return not tag and form.endswith("s") and not form.endswith(("ss", "us", "is"))
+    return not tag and _looks_plural(form)

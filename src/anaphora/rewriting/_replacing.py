@@ -6,7 +6,6 @@ from anaphora.english.inflection import (
     capitalised,
     full_verb,
     is_clitic,
-    possessive,
     reinflect,
     singular_verb,
 )
@@ -42,16 +41,15 @@ class Replacement:
         source = self._source
         if source.is_shouted(word):
             return text.upper()
-        has_capital = source.words[word].text[:1].isupper()
-        return capitalised(text) if has_capital and source.opens_sentence(word) else text
+        old, before = source.words[word].text, source.tree.lower(word - 1)
+        after_mark = old != "I" and not before[-1:].isalnum() and before != ","
+        return capitalised(text) if old[0].isupper() and (after_mark or source.opens_sentence(word)) else text
 
     def annotation(self, end: int) -> list[Edit]:
         """*she [Marta]*, after the words up to `end` and any contraction on them."""
         source, first = self._source, self._found.first
-        if not source.gap_before(end) and (
-            is_clitic(source.tree.lower(end)) or source.tree.lower(end) == "'"
-        ):
-            end += source.tree.lower(end) != "'" or not self._found.pronoun
+        ending = "" if source.gap_before(end) else source.tree.lower(end)
+        end += is_clitic(ending) or (ending == "'" and not self._found.pronoun and _is_genitive(source, end))
         old = source.doc.text[source.words[first].start : source.words[end - 1].end]
         return [self._edit(first, end, f"{old} [{self._naming.text}]", "annotation")]
 
@@ -59,10 +57,9 @@ class Replacement:
         source, found, naming = self._source, self._found, self._naming
         assert found.pronoun
         word, paradigm = found.first, found.pronoun.paradigm
-        # A tagger may take "Tavius" for a plural, but "he" does not.
-        plural = naming.plural and (paradigm.number != "singular" or paradigm.gender == "neuter")
+        plural = naming.plural
         if is_possessive(source, word, found.pronoun):
-            text = possessive(naming.text, plural=plural, apostrophe=source.apostrophe)
+            text = naming.possessive(source.apostrophe)
             return [self._edit(word, word + 1, self._cased(text, word), "pronoun")]
         quantifier = quantifier_after(source, word)
         if quantifier and paradigm.number != "singular" and not plural:
@@ -117,12 +114,18 @@ class Replacement:
         source, naming = self._source, self._naming
         first, end = phrase.words[0], phrase.words[-1] + 1
         edits = [self._edit(first, end, self._cased(naming.text, first), "nominal")]
-        if source.tree.lower(end) in POSSESSIVES and end < self._found.end:
-            apostrophe = source.words[end].text[0]
-            ending = possessive(naming.text, plural=naming.plural, apostrophe=apostrophe)[len(naming.text) :]
+        if source.tree.lower(end) in POSSESSIVES and _is_genitive(source, end):
+            ending = naming.possessive(source.words[end].text[0])[len(naming.text) :]
             if ending != source.words[end].text.lower():
                 edits.append(self._edit(end, end + 1, ending, "grammar"))
         return edits
+
+
+def _is_genitive(source: Source, word: int) -> bool:
+    """Whether an *'s* or an apostrophe is a possessive ending, and no verb or closing quotation mark."""
+    if source.tag(word):
+        return source.tag(word) == "POS"
+    return source.tree.lower(word) == "'s" or source.tree.lower(word - 1).endswith("s")
 
 
 def _with_article(naming: Naming) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from anaphora.document import Chain, Document, Mention, Quotation, Span
+from anaphora.document import Chain, Document, Gender, Mention, Quotation, Span
 from anaphora.english.pronouns import PRONOUNS, Pronoun, pronoun
 from anaphora.english.syntax import Tree
 from anaphora.errors import InputError
@@ -50,6 +50,11 @@ class Source:
             (found for chain in self.by_chain.values() for found in chain), key=lambda o: (o.first, -o.end)
         )
         self._starts = [found.mention.start for found in self.occurrences]
+        self._texts = {chain.id: {mention.text for mention in chain.mentions} for chain in doc.chains}
+        self._genders = {
+            number: {found.pronoun.paradigm.gender for found in chain if found.pronoun}
+            for number, chain in self.by_chain.items()
+        }
         self.pronoun_at = {found.first: found for found in self.occurrences if found.pronoun}
 
     def _occurrences_of(self, chain: Chain) -> Iterator[Occurrence]:
@@ -74,6 +79,13 @@ class Source:
         if text == "IT" and self.is_shouted(word):
             return PRONOUNS["it"]
         return pronoun(text) if text.islower() or self.words[word].upos != "PROPN" else None
+
+    def texts_of(self, chain: Chain) -> set[str]:
+        return self._texts[chain.id]
+
+    def genders_of(self, chain: Chain) -> set[Gender]:
+        """The genders of a chain's pronouns. That of *they* is unknown."""
+        return self._genders[chain.id]
 
     def words_in(self, start: int, end: int) -> Span:
         """The words that lie wholly between two offsets."""
@@ -126,7 +138,7 @@ class Source:
         return frozenset(
             word.text
             for number, word in enumerate(self.words)
-            if word.text.islower() or (word.text.istitle() and self._follows_lower_case(number))
+            if word.text.islower() or self._follows_lower_case(number)
         )
 
     def _follows_lower_case(self, word: int) -> bool:

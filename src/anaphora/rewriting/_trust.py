@@ -10,4 +10,5 @@ class Trust:
         self.chain = chain
 
     def between(self, found: Occurrence, name: Occurrence) -> float:
+        """The mention's own confidence; a gold mention has none, and is certain."""
         return 1.0 if found.mention.confidence is None else found.mention.confidence

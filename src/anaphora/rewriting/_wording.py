@@ -6,16 +6,17 @@ import re
 from collections.abc import Mapping
 
 from anaphora.english.inflection import definite
-from anaphora.english.names import TITLES
+from anaphora.english.names import POSSESSIVES, TITLES
 from anaphora.rewriting._phrases import Phrase
 from anaphora.rewriting._source import Source
 
 _DETERMINERS = frozenset(
-    "the a an this that these those my your his her its our their some several many both all another".split()
+    """the a an this that these those my your his her its our their some several many both all another
+    such""".split()
 )
 _NUMBERS = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty"
 _AMOUNT = re.compile(
-    r"(?:a few|a couple of|a lot of|lots of|a number of|several|some|many|one)\s+(?!of\b|hundred|thousand)"
+    r"(?:a few|(?:a couple|a lot|lots|a number) of|several|some|(?:so )?many|one) (?!of |hundred|thousand)"
 )
 _COUNTED = re.compile(rf"(?:(?:about|around|nearly|over|at least|more than) )?((?:{_NUMBERS}|[\d,]+) .*)")
 _ALWAYS_CAPITAL = frozenset(
@@ -39,6 +40,8 @@ def wording(source: Source, phrase: Phrase, substitutes: Mapping[int, str]) -> s
             parts[-1] += _gap(source, previous, word)
         parts[-1] += substitutes.get(word) or _spelling(source, phrase, word)
         previous = word
+    if source.tree.lower(phrase.words[0] - 1) == source.tree.lower(phrase.words[-1] + 1) == "`":
+        return f"`{''.join(parts)}`"
     if phrase.proper and not phrase.conjuncts and not parts[0].startswith(("a ", "an ")):
         return re.sub(r"^the (?=\w)", "The ", parts[0]) if _keeps_article(source, phrase) else parts[0]
     if len(parts) == 1 and not substitutes and _is_bare_but_specific(source, phrase):
@@ -60,9 +63,9 @@ def _spelling(source: Source, phrase: Phrase, word: int) -> str:
     """A word without the capitals that only its place in the text gave it."""
     text = source.words[word].text
     lower = text.lower()
+    if text.isupper() and phrase.proper and text.title() in source.spellings and text not in source.spellings:
+        return text.title()
     if text.isupper() and source.is_shouted(word) and text not in ("I", "US"):
-        if text.title() in source.spellings:
-            return text.title()
         return lower if lower in source.spellings or lower in _DETERMINERS or not phrase.proper else text
     is_first = word == phrase.words[0]
     if not is_first or not text[:1].isupper() or not (text[1:].islower() or len(text) == 1):
@@ -85,18 +88,18 @@ def _is_common_word(source: Source, phrase: Phrase, word: int) -> bool:
     """Whether a word that opens a sentence is no name. Taggers take unknown names for nouns."""
     lower, upos = source.tree.lower(word), source.words[word].upos
     if upos == "PROPN" or (phrase.proper and (upos is None or word == phrase.head)):
-        return upos is None and phrase.plural and len(phrase.words) == 1
+        return not phrase.proper and (lower in source.spellings or len(phrase.words) == 1)
     if phrase.proper and lower.rstrip(".") in TITLES:
         return False
     if lower in source.spellings:
         return True
-    if source.tree.lower(word + 1) == "'s" or phrase.conjuncts:
+    following = source.words[word + 1].text if word + 1 in phrase.words else ""
+    if following in POSSESSIVES or following.istitle() or phrase.conjuncts:
         return source.tag(word) in ("NNS", "JJ", "CD")
     if word != phrase.head or phrase.plural:
         return True
-    pronouns = (found.pronoun for found in source.by_chain[phrase.origin.chain.id] if found.pronoun)
     is_named_kind = phrase.origin.mention.entity_type in ("person", "organization", "place")
-    return not is_named_kind and all(found.paradigm.gender == "neuter" for found in pronouns)
+    return not is_named_kind and source.genders_of(phrase.origin.chain) <= {"neuter"}
 
 
 def _keeps_article(source: Source, phrase: Phrase) -> bool:

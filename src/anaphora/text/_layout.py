@@ -21,6 +21,7 @@ FINISHED = re.compile(r"""[.!?…:]["'”’)\]*_]*$""")
 _QUOTE_MARKS = "\"'“‘"
 
 _NARROWEST_WRAP = 30
+_USUAL_WRAP = 60
 _WIDEST_WRAP = 130
 _FULL = 0.8
 """The share of the longest line that a wrapped line reaches, counting the word that did not fit."""
@@ -82,7 +83,8 @@ def _unwrap(run: list[Line]) -> Iterator[Block]:
         return
     width = max(_NARROWEST_WRAP, *(line.margin + len(line.text) for line in run))
     runs_on = any(line.text[0].islower() for line in run[1:])
-    wrapped = width <= _WIDEST_WRAP and (runs_on or len(run) < 4)
+    is_even = width >= _USUAL_WRAP and all(len(line.text) > _FULL * width for line in run[:-1])
+    wrapped = width <= _WIDEST_WRAP and (runs_on or is_even or len(run) < 4)
     first = line = run[0]
     for following in run[1:]:
         if _breaks(first, line, following, width, wrapped, runs_on):
@@ -108,7 +110,8 @@ def _breaks(first: Line, line: Line, following: Line, width: int, wrapped: bool,
         return reach < min(width, _WIDEST_WRAP) / 2 and last_word[-1] not in ",;-—"
     if finished:
         indented = following.margin > line.margin and not _BULLET.match(first.text)
-        return not (full and runs_on) or indented
+        in_quotation = line.text.rfind("“") > line.text.rfind("”") and following.text[0] != "“"
+        return not (full and (runs_on or in_quotation)) or indented
     if last_word[-1] in ",;":
         return not full and line is first and len(line.text) < _NARROWEST_WRAP  # "Dear Marta,"
     return not full

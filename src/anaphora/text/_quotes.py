@@ -23,6 +23,7 @@ _CLOSING = frozenset({"”", "’", "»", "’”"})
 _MARKS = _DOUBLE | _SINGLE | _GUILLEMETS
 _STOPS = frozenset(".!?")
 
+_LONGEST_TERM = 12
 _MOST_INNER_PAIRS = 4
 _LONGEST_UNMARKED = 400
 """How many words a quotation may run past a paragraph's end without the next one opening with a mark."""
@@ -112,7 +113,7 @@ class _Reader:
             else:
                 break
             position += 1
-        if fallback:
+        if fallback and (marks[fallback] - latest <= _LONGEST_TERM or latest in self.sentence_starts):
             return marks[fallback] + 1, fallback + 1
         if single and latest == marks[opening]:
             return None, opening + 1

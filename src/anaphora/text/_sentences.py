@@ -70,7 +70,7 @@ def _ends_sentence(words: Sequence[Word], first: int, index: int, end: int) -> b
     stop = words[index].text
     if words[end].text in _CONTINUERS:
         return False
-    following = next((word.text for word in words[end : end + 4] if word.text not in _OPENERS), "")
+    following = _opening(words, end)
     lower = following[:1].islower()
     if stop[0].isalnum():
         opens = following.lower() in _lexicon.SENTENCE_OPENERS and not lower
@@ -86,8 +86,14 @@ def _ends_sentence(words: Sequence[Word], first: int, index: int, end: int) -> b
     if words[end].start == words[end - 1].end and stop.isascii():
         return following.istitle() and following.lower() in _lexicon.SENTENCE_OPENERS
     if lower:
-        return not closed and (stop == "." or not words[first].text[0].isupper())
+        # Those who use capitals go on after "Oh!" without one; those who do not begin anew.
+        return not closed and (stop == "." or not _opening(words, first)[:1].isupper())
     return True
+
+
+def _opening(words: Sequence[Word], first: int) -> str:
+    """The first word from `first` on that is no opening mark."""
+    return next((word.text for word in words[first : first + 4] if word.text not in _OPENERS), "")
 
 
 def _is_speech_tag(words: Sequence[Word]) -> bool:

@@ -1,0 +1,122 @@
+"""Speakers of quotations, in documents with given chains and no syntax."""
+
+import pytest
+from marked_text import marked
+
+from anaphora import Document, InputError
+from anaphora.discourse.attribution import attribute
+from anaphora.evaluation.quotations import add_litbank_quotations, measure
+from anaphora.text import align
+
+
+def attributed(source, **options):
+    doc = align(marked(source))
+    attribute(doc, **options)
+    return doc
+
+
+def speakers(source):
+    doc = attributed(source)
+    names = {chain.id: chain.name for chain in doc.chains}
+    return [names.get(quotation.speaker) for quotation in doc.quotations]
+
+
+def chains(source, **options):
+    return [" ".join(m.text for m in chain.mentions) for chain in attributed(source, **options).chains]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '{2 Ben} woke. "Come in," said {1 Ana}.',
+        '{2 Ben} woke. "Come in," {1 Ana} beamed at {2 him}.',
+        '{2 Ben} woke. "Who is it?" {1 Ana} asked.',
+        '{1 Ana} told {2 Ben}: "Come in." {2 He} said nothing.',
+        '{1 Ana} said "Come in" to {2 Ben}.',
+        '"Come in," {2 Ben} heard {1 Ana} say.',
+        '"Come in," came {1 Ana}\'s voice.',
+        '"The roof is sound," according to {1 Ana}.',
+        '{2 Ben} woke.\n\n{1 Ana} opened the door. "Come in."',
+        '{1 Ana} said: "It began in May.\n\n"It ended in June."',
+    ],
+)
+def test_one_quotation(source):
+    assert speakers(source) == ["Ana"]
+
+
+def test_a_paragraph_has_one_speaker_unless_a_tag_says_otherwise():
+    assert speakers('"Well," said {1 Ana} to {2 Ben}. "Come in." "No," said {2 Ben}.') == [
+        "Ana",
+        "Ana",
+        "Ben",
+    ]
+
+
+def test_two_people_speak_by_turns():
+    source = '"Tea?"\n\n"No," said {2 Ben}.\n\n"Cake?" asked {1 Ana}.\n\n"No."\n\n"Toast?"'
+    assert speakers(source) == ["Ana", "Ben", "Ana", "Ben", "Ana"]
+
+
+def test_the_one_who_is_called_answers():
+    source = '"No," said {3 Cy}.\n\n"Any tea, {2 Ben}?" asked {1 Ana}.\n\n"Yes."'
+    assert speakers(source) == ["Cy", "Ana", "Ben"]
+
+
+def test_titles_and_terms_are_not_speech():
+    assert speakers('{1 Ana} read "Middlemarch" and called it "long" twice.') == []
+
+
+def test_a_speaker_may_be_unknown():
+    assert speakers('"Fire!"') == [None]
+
+
+def test_i_joins_the_speaker_and_you_the_addressee():
+    source = '"{3 I} have {4 your} keys," said {1 Ana}.\n\n"{3 I} knew {4 you} had," said {2 Ben}.'
+    assert chains(source) == ["I Ana you", "your I Ben"]
+    assert speakers(source) == ["Ana", "Ben"]
+    assert chains(source, join=False) == ["Ana", "Ben", "I I", "your you"]
+
+
+def test_the_narrators_i_stays_apart():
+    assert chains('{1 I} knocked. "{1 I} am busy," said {2 Ana}. {1 I} left.') == ["I I", "I Ana"]
+
+
+def test_an_i_quoted_within_a_quotation_is_left_alone():
+    assert chains("“{2 I} heard a shout, ‘{3 I} quit,’” said {1 Ana}.") == ["I Ana", "I"]
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    doc = Document.from_words([["“", "Hi", ",", "”", "said", "Ana", "."], ["“", "Oh", ".", "”"]], id="story")
+    doc.chains = marked("“ Hi , ” said {7 Ana} . “ Oh . ”").chains
+    for folder, rows in {
+        "tsv": "MENTION\tT1\t0\t5\t0\t5\tAna\tPER\tPROP\nCOREF\tT1\tAna-0\n",
+        "quotations": "QUOTE\tQ1\t0\t1\t0\t2\tHi ,\nQUOTE\tQ2\t1\t0\t1\t3\t“ Oh . ”\nATTRIB\tQ1\tAna-0\n",
+    }.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "story.ann").write_text(rows, "utf-8")
+    add_litbank_quotations(align(doc), tmp_path)
+    return doc
+
+
+def test_litbank_labels_are_read_and_scored(labelled):
+    assert [(labelled.text[q.start : q.end], q.speaker) for q in labelled.quotations] == [
+        ("Hi ,", 7),
+        ("“ Oh . ”", None),
+    ]
+    predicted = labelled.unlabelled()
+    predicted.chains = labelled.chains
+    attribute(predicted)
+    scores = measure([labelled], [predicted])
+    assert (scores["quotations"]["right"], scores["speakers"]["right"]) == (2, 1)
+
+
+def test_a_bad_label_names_its_line(labelled, tmp_path):
+    (tmp_path / "quotations/story.ann").write_text("\nQUOTE\tQ1\t9\t0\t9\t2\tx\n")
+    with pytest.raises(InputError, match=r"story\.ann, line 2"):
+        add_litbank_quotations(labelled, tmp_path)
+
+
+def test_a_corpus_without_labels_is_refused():
+    with pytest.raises(InputError, match="no quotation labels"):
+        measure([Document("a")], [Document("a")])

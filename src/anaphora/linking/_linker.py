@@ -1,0 +1,106 @@
+"""Link the chains of a document to a knowledge base."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import replace
+
+from anaphora.document import Document, Link
+from anaphora.errors import AnaphoraWarning, InputError
+from anaphora.linking._entities import Entity, KnowledgeBase, ServiceError
+from anaphora.linking._keys import key_of, topics_of
+from anaphora.linking._live import WikipediaBase
+from anaphora.linking._profile import Profile, profiles_of
+from anaphora.linking._scoring import Candidate, choose
+from anaphora.linking._sqlite import SQLiteBase
+
+THRESHOLD = 0.5
+_SEARCHES = 4
+
+
+class Linker:
+    """Links chains to the entities of `base`, or of the starter base. Threads may share it.
+
+    A chain is linked where its best entity has a confidence of at least `threshold`. With `concepts`,
+    phrases that are no proper names (*marine biology*) are looked up too. That is the default except for
+    `WikipediaBase`, where it would send much of the text away.
+    """
+
+    def __init__(
+        self, base: KnowledgeBase | None = None, *, threshold: float = THRESHOLD, concepts: bool | None = None
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise InputError(f"the threshold is a number from 0 to 1, not {threshold}")
+        if base is not None and not hasattr(base, "search"):
+            raise InputError(f"{base!r} is not a knowledge base; open a file with SQLiteBase(path)")
+        self.base = SQLiteBase() if base is None else base
+        self.threshold = threshold
+        self.concepts = not isinstance(base, WikipediaBase) if concepts is None else concepts
+
+    def __call__(self, doc: Document) -> Document:
+        """A copy of a resolved document with each `Chain.link` set, or `None` where nothing fits.
+
+        If the base cannot be reached, this warns, and the chains concerned keep the link they had.
+        """
+        if not isinstance(doc, Document):
+            raise InputError("linking needs a resolved document: pass it anaphora.resolve(text)")
+        linked = replace(doc, chains=[replace(chain) for chain in doc.chains])
+        profiles = profiles_of(linked)
+        elsewhere = topics_of(" ".join(name.text for profile in profiles for name in profile.proper))
+        searches = _Searches(self.base)
+        links: dict[int, Link | None] = {}
+        for profile in profiles:
+            if self.concepts or next(iter(profile.names)).kind != "common":
+                candidates = searches.candidates(profile)
+                chain = profile.chain
+                links[id(chain)] = (
+                    chain.link if candidates is None else self._link(choose(profile, candidates, elsewhere))
+                )
+        for chain in linked.chains:
+            chain.link = links.get(id(chain))
+        if searches.failure:
+            message = f"some chains were not linked, as the knowledge base did not answer: {searches.failure}"
+            warnings.warn(message, AnaphoraWarning, stacklevel=2)
+        return linked
+
+    def _link(self, choice: tuple[Entity, float] | None) -> Link | None:
+        if choice is None or choice[1] < self.threshold:
+            return None
+        entity, confidence = choice
+        return Link(entity.id, entity.name, entity.url or None, round(confidence, 4))
+
+
+class _Searches:
+    """The searches for one document, in which each name is asked for once."""
+
+    def __init__(self, base: KnowledgeBase) -> None:
+        self._base = base
+        self._found: dict[str, list[Candidate] | None] = {}
+        self.failure: ServiceError | None = None
+
+    def candidates(self, profile: Profile) -> list[Candidate] | None:
+        """The entities found under the chain's names, or `None` if a search failed."""
+        texts = []
+        for name in profile.names:
+            texts.append(name.text)
+            if name.person:
+                # Without the title, and then the surname alone, which finds *Joseph Biden* for *Joe Biden*.
+                parts = name.person.parts
+                words = name.text.split()
+                first = next((n for n, word in enumerate(words) if key_of(word) == key_of(parts[0])), 0)
+                texts += [" ".join(words[first:]), parts[-1].title()]
+        found: dict[str, Candidate] = {}
+        for key, text in list({key_of(text): text for text in texts}.items())[:_SEARCHES]:
+            if key not in self._found:
+                self._found[key] = self._search(text)
+            if (answer := self._found[key]) is None:
+                return None
+            found |= {candidate.entity.id: candidate for candidate in answer}
+        return list(found.values())
+
+    def _search(self, text: str) -> list[Candidate] | None:
+        try:
+            return [Candidate.of(entity) for entity in self._base.search(text)]
+        except ServiceError as error:
+            self.failure = error
+            return None

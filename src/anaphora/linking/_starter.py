@@ -1,0 +1,180 @@
+"""Derive the starter base from English Namenet and the identities in GUM's training documents."""
+
+from __future__ import annotations
+
+import gzip
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from anaphora._files import read_text
+from anaphora.document import Chain, Document
+from anaphora.english.names import initials
+from anaphora.errors import InputError
+from anaphora.linking._entities import Entity, is_wikidata_id, wikipedia_url
+from anaphora.linking._keys import key_of, topics_of
+from anaphora.linking._naming import Called
+from anaphora.linking._profile import profiles_of
+
+CREDIT = (
+    "Derived from Open English Namenet (Global WordNet Association, after Princeton WordNet; CC BY 4.0) and "
+    "from the annotations of the Georgetown University Multilayer Corpus (Amir Zeldes and the GUM "
+    "annotators; CC BY 4.0). Wikidata ids are CC0."
+)
+
+# Their texts are for non-commercial use, so only their annotations are read: titles and types.
+_RESTRICTED_GENRES = frozenset({"essay", "fiction", "letter", "podcast", "reddit", "whow"})
+_TYPES = {
+    "act": "event",
+    "cognition": "abstract",
+    "communication": "abstract",
+    "event": "event",
+    "group": "organization",
+    "location": "place",
+    "object": "place",
+    "person": "person",
+    "time": "time",
+}
+_CAPITALISED = re.compile(r"[A-Z][\w.]*(?: (?:of )?[A-Z][\w.]*)*")
+_COUNTRY = re.compile(r"an? (?:(?!in |of )\w+ ){0,3}(?:country|republic|monarchy|nation)\b")
+_USES_OF_A_DOCUMENT = 5
+
+
+@dataclass(slots=True)
+class _Draft:
+    names: list[str] = field(default_factory=list)
+    types: Counter[str] = field(default_factory=Counter)
+    description: str = ""
+    title: str = ""
+    keywords: list[str] = field(default_factory=list)
+    uses: int = 0
+
+
+def read_wiki_map(path: Path) -> dict[str, tuple[str, str]]:
+    """GUM's table: for each identity, the title of its article and its Wikidata id."""
+    table = {}
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        cells = line.split("\t")
+        if line.strip() and not line.startswith("#"):
+            if len(cells) < 3:
+                raise InputError("expected an identity, a title and a Wikidata id, with tabs", path, number)
+            if is_wikidata_id(cells[2]):
+                table[title_of(cells[0])] = title_of(cells[1]), cells[2]
+    return table
+
+
+def title_of(identity: str) -> str:
+    return unquote(identity).replace("_", " ")
+
+
+def identity_of(chain: Chain) -> str | None:
+    """The Wikipedia title that GUM gives a chain."""
+    identity = next(filter(None, (mention.attributes.get("identity") for mention in chain.mentions)), None)
+    return None if identity is None else title_of(identity)
+
+
+def read_namenet(folder: Path) -> list[dict[str, Any]]:
+    """The entries that have a Wikidata id, each with the `type` that its file's name gives."""
+    import yaml
+
+    paths = sorted(folder.glob("noun.*.yaml*"))
+    if not paths:
+        raise InputError("found none of Namenet's noun.*.yaml files", folder)
+    entries = []
+    for path in paths:
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        try:
+            # The base loader keeps every value a string, so that a place called No is not False.
+            synsets = yaml.load(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+            kind = _TYPES.get(path.name.split(".")[1], "")
+            entries += [{**entry, "type": kind} for entry in synsets.values() if "wikidata" in entry]
+        except (yaml.YAMLError, AttributeError, TypeError):
+            raise InputError("not a Namenet file", path) from None
+    return entries
+
+
+def starter_entities(
+    namenet: list[dict[str, Any]], gum: Iterable[Document], wiki_map: dict[str, tuple[str, str]]
+) -> Iterator[Entity]:
+    """The entities of both sources, joined by Wikidata id. `wiki_map` is asked only about those in `gum`."""
+    drafts: defaultdict[str, _Draft] = defaultdict(_Draft)
+    _add_namenet(drafts, namenet)
+    for doc in gum:
+        _add_document(drafts, doc, wiki_map)
+    for id, draft in sorted(drafts.items()):
+        spellings: dict[str, str] = {}
+        for name in draft.names:
+            spellings.setdefault(key_of(name), name)
+        name, *aliases = spellings.values()
+        # Namenet has no titles. Wikidata redirects this address to the item's English article.
+        redirect = f"https://www.wikidata.org/wiki/Special:GoToLinkedPage/enwiki/{id}"
+        yield Entity(
+            id,
+            name,
+            tuple(aliases),
+            max(draft.types, key=draft.types.__getitem__, default=""),
+            draft.description,
+            wikipedia_url(draft.title) if draft.title else redirect,
+            " ".join(dict.fromkeys(draft.keywords)),
+            draft.uses,
+        )
+
+
+def _add_namenet(drafts: defaultdict[str, _Draft], entries: list[dict[str, Any]]) -> None:
+    cited = Counter(name for entry in entries for name in _CAPITALISED.findall(entry["definition"][0]))
+    bearers = Counter(name for entry in entries for name in entry["members"])
+    for entry in entries:
+        ids, names = entry["wikidata"], entry["members"]
+        draft = drafts[ids if isinstance(ids, str) else ids[0]]
+        # A person's entry often starts with the bare surname.
+        fuller = [name for name in names if entry["type"] == "person" and name.endswith(f" {names[0]}")]
+        draft.names += [*fuller[:1], *names]
+        draft.description = draft.description or entry["definition"][0]
+        draft.types.update(filter(None, [entry["type"]]))
+        # Namenet has no counts. What is well known has more names and parts, and is cited in more glosses.
+        # A country outweighs the island or the capital that has its name.
+        draft.uses += len(names) - 1 + len(entry.get("mero_part", ()))
+        draft.uses += _USES_OF_A_DOCUMENT * bool(_COUNTRY.match(entry["definition"][0]))
+        draft.uses += sum(cited[name] for name in names if bearers[name] == 1)
+
+
+def _is_alias(name: Called, title: str) -> bool:
+    """Whether a name in one document would serve in another, as a role or a first name would not."""
+    if name.text.islower() or (name.person and name.size == 1):
+        return False
+    if name.is_acronym:
+        return name.key.upper() in initials(title.partition(" (")[0].split())
+    if name.size == 1:
+        return name.kind == "proper" and title.startswith(name.text)
+    return name.kind != "common" and not topics_of(name.text).isdisjoint(topics_of(title))
+
+
+def _add_document(
+    drafts: defaultdict[str, _Draft], doc: Document, wiki_map: dict[str, tuple[str, str]]
+) -> None:
+    is_open = doc.meta.get("genre") not in (None, *_RESTRICTED_GENRES)
+    profiles = {profile.chain.id: profile for profile in profiles_of(doc)} if is_open else {}
+    seen = set()
+    for chain in doc.chains:
+        if (identity := identity_of(chain)) not in wiki_map:
+            continue
+        title, id = wiki_map[identity]
+        draft = drafts[id]
+        draft.title = title
+        kind = chain.entity_type or chain.mentions[0].entity_type
+        draft.types.update(filter(None, [kind]))
+        draft.names[:0] = [title]
+        draft.names.append(title.partition(" (")[0])
+        if kind == "place" and ", " in title:
+            draft.names.append(title.partition(",")[0])
+        # *United States Congress* is *Congress* at home.
+        draft.names.append(re.sub(r"^United States (?=[A-Z])| of the United States$", "", title))
+        if chain.id in profiles:
+            draft.names += [name.text for name in profiles[chain.id].names if _is_alias(name, title)]
+        if id not in seen:
+            seen.add(id)
+            draft.uses += _USES_OF_A_DOCUMENT

@@ -1,0 +1,136 @@
+import copy
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anaphora.document import Chain, Document, Link, Mention
+from anaphora.errors import InputError
+from anaphora.linking import Linker, SQLiteBase, link_across
+
+
+def ids(doc):
+    return [chain.link and chain.link.id for chain in doc.chains]
+
+
+def test_every_mention_reaches_the_entry_through_its_chain(base, resolved):
+    doc = resolved(
+        "[The University of Tarn at Millbrook|organization] teaches [marine biology|abstract]. "
+        "[UTM|organization] employs [Omar Diallo|person]. [The school|organization] is small."
+    )
+    linked = Linker(base)(doc)
+    assert ids(linked) == ["u1", "c1", None]
+    link = linked.chains[0].link
+    assert (link.title, link.url) == ("University of Tarn at Millbrook", "https://example.org/utm")
+    assert 0.9 < link.confidence <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We flew to [Paris|place].", ["Q90"]),
+        ("We drove to [Paris, Texas|place].", ["Q830149"]),
+        ("We drove to [Paris, Kentucky|place].", [None]),
+        ("[Paris|person], a prince, left Troy.", ["Q167646"]),
+        ("[Mercury|object] is a planet that orbits the Sun.", ["Q308"]),
+        ("[Mercury|abstract] flew six astronauts on rockets.", ["Q52162"]),
+        ("[the city of Sao Paulo|place] grew.", ["Q1754"]),
+        ("[sunny SÃO PAULO's|place] parks", ["Q1754"]),
+        ("[the mayor of Paris|person] spoke.", [None]),
+        ("[the Paris Opera|place] closed.", [None]),
+        ("[former President Joe Biden|person] spoke.", ["Q6279"]),
+        ("[Boris Johnson|person] spoke.", [None]),
+        ("[Johnson|person] was the president from Texas.", ["Q9640"]),
+        ("[Kim Johnson|person 1] came. [Johnson|person 2] was president in Texas.", [None, None]),
+        ("[Mrs. Johnson|person] lives in Texas.", [None]),
+        ("[Dr. Varga|person] is in.", ["p1"]),
+        ("[Pal Varga|person] is in.", [None]),
+        ("[The WHO|organization] tracks disease and buys vaccines.", ["Q7817"]),
+        ("[UTM|organization] closed.", ["u1"]),
+        ("[Nordvik|organization] left [Millbrook|place].", ["o1", None]),
+        ("[Nordvik Labs, Inc.|organization] closed.", ["o1"]),
+        ("[The school|organization] closed.", [None]),
+        ("[She|person] left.", [None]),
+    ],
+)
+def test_names_type_and_context_decide(base, resolved, text, expected):
+    assert ids(Linker(base)(resolved(text))) == expected
+
+
+def test_the_head_tells_which_name_a_mention_has(base):
+    doc = Document.from_words([["Paris", "hotels", "in", "lovely", "Paris"]])
+    for word, tag in zip(doc.words, ["PROPN", "NOUN", "ADP", "ADJ", "PROPN"], strict=True):
+        word.upos = tag
+    for number, (first, end, head) in enumerate([(0, 5, 1), (3, 5, 4)]):
+        doc.chains.append(Chain(number, [doc.mention_of_words(first, end)], entity_type="place"))
+        doc.chains[-1].mentions[0].head = head
+    assert ids(Linker(base)(doc)) == [None, "Q90"]
+
+
+def test_a_lower_case_name_is_known_by_its_tag(base):
+    doc = Document.from_words([["ask", "ines", "varga"]])
+    doc.words[1].upos = doc.words[2].upos = "PROPN"
+    doc.chains = [Chain(0, [doc.mention_of_words(1, 3)], entity_type="person")]
+    assert ids(Linker(base)(doc)) == ["p1"]
+
+
+def test_options(base, resolved):
+    doc = resolved("[Ines Varga|person] teaches [marine biology|abstract].")
+    assert ids(Linker(base, concepts=False)(doc)) == ["p1", None]
+    assert ids(Linker(base, threshold=1)(doc)) == [None, None]
+
+
+def test_the_input_is_unchanged_and_old_links_are_dropped(base, resolved):
+    doc = resolved("[Omar Diallo|person] met [Ines Varga|person 2].")
+    doc.chains[0].link = Link("stale")
+    before = copy.deepcopy(doc)
+    assert ids(Linker(base)(doc)) == [None, "p1"]
+    assert doc == before
+
+
+def test_wrong_arguments_are_explained(base):
+    with pytest.raises(InputError, match="from 0 to 1"):
+        Linker(base, threshold=float("nan"))
+    with pytest.raises(InputError, match="SQLiteBase"):
+        Linker("base.sqlite")
+    with pytest.raises(InputError, match="resolved document"):
+        Linker(base)("Paris")
+
+
+def test_threads_share_a_linker(base, resolved):
+    docs = [resolved("[Paris|place]"), resolved("[Ines Varga|person]")] * 50
+    with ThreadPoolExecutor(4) as pool:
+        assert [ids(doc) for doc in pool.map(Linker(base), docs)] == [["Q90"], ["p1"]] * 50
+
+
+def test_the_starter_base(resolved):
+    doc = resolved(
+        "[Albert Einstein|person] left [Germany|place] for [the U.S.|place 2] with [Ines Varga|person 2]."
+    )
+    linked = Linker()(doc)
+    assert ids(linked) == ["Q937", "Q183", "Q30", None]
+    assert linked.chains[2].link.url == "https://en.wikipedia.org/wiki/United_States"
+    assert "CC BY 4.0" in SQLiteBase().credit
+
+
+_PIECES = [
+    *"Paris The of and de Dr. Jr. , ( ) - 's U.S. 1 city King ’ _ \0 é NOT \" * İ".split(),
+    " ",
+    "\ud800",
+]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(_PIECES), max_size=7).map(" ".join), max_size=20),
+    st.sampled_from([None, "person", "place", "time"]),
+)
+def test_any_mention_text_is_accepted(base, texts, entity_type):
+    doc = Document("")
+    for text in texts:
+        mention = Mention(len(doc.text), len(doc.text) + len(text), text)
+        doc.chains.append(Chain(len(doc.chains), [mention], entity_type=entity_type))
+        doc.text += text
+    for linked in link_across([Linker(base)(doc), doc]):
+        assert [chain.mentions for chain in linked.chains] == [chain.mentions for chain in doc.chains]
+        assert all(chain.collection_id != "" for chain in linked.chains)

@@ -39,6 +39,7 @@ def paragraphs(text):
         ("It was _her_ hat--not snake_case...", "It was _ her _ hat -- not snake_case ..."),
         ("Ame\u0301lie's\xa0cafe\u0301", "Ame\u0301lie 's cafe\u0301"),
         ("👩🏽\u200d🔬🇳🇴🇮🇪Ana❤️", "👩🏽\u200d🔬 🇳🇴 🇮🇪 Ana ❤️"),
+        ("\x1b[32mAna\x1b[0m", "\x1b[32m Ana \x1b[0m"),
         ("a\ud800b", "a \ud800 b"),
         ("Get 'em, th- there", "Get 'em , th- there"),
     ],

@@ -43,6 +43,9 @@ def align(doc: Document) -> Document:
 def _add_words(doc: Document, borders: list[int]) -> None:
     """Segment the document's text, with a border between words at each offset in `borders`."""
     plain = segment(doc.text)
+    if not borders:
+        doc.words, doc.sentences = plain.words, plain.sentences
+        return
     words: list[Word] = []
     moved = []
     for word in plain.words:

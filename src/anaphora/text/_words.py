@@ -56,6 +56,7 @@ _TOKEN = re.compile(
     | (?P<word>(?:(?i:{_any_of(_lexicon.PREFIXES)})[-‐‑](?=[^\W_])){{0,3}}
         {_RUN}(?:(?!{_CLITIC})['’](?={_LETTER}){_RUN}){{0,3}}
         (?:-(?=[ ,](?!and\b|or\b|to\b)))?)                          # broken off: "th- there"
+    | \x1b\[[\d;]{{0,20}}m                                          # a terminal's colour code
     | (?<!\S)[:;]-?[()DP](?!\S)
     | \[(?:\.\.\.|…)\] | [!?]{{1,100}} | '' | (?P<repeated>[-.*_=~`\#–—])(?P=repeated){{0,99}}
     | [\U0001f1e6-\U0001f1ff]{{2}}                                  # a flag

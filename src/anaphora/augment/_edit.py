@@ -12,7 +12,7 @@ from random import Random
 from anaphora.document import Candidate, Document, Mention, Sentence, Span, Word
 from anaphora.english.inflection import plural_verb
 from anaphora.english.naming import best_name
-from anaphora.english.pronouns import pronoun
+from anaphora.english.pronouns import Case, pronoun
 from anaphora.errors import InputError
 
 # What these readers keep stays in line while the number of words does. Others keep offsets into the old text.
@@ -208,13 +208,13 @@ def _respell(word: Word, form: str) -> None:
     if old.lower() == form.lower():
         return
     if word.upos in ("VERB", "AUX"):
-        if word.xpos == "VBZ" and not plural_verb(form).lower().endswith("'s"):
+        if word.xpos == "VBZ":
             word.xpos = "VBP"
         word.feats = word.feats and word.feats.replace("Number=Sing", "Number=Plur")
     elif word.upos == "PRON" and (found := pronoun(form)):
         paradigm = found.paradigm
         if word.lemma:
-            case = "determiner" if word.xpos == "PRP$" else "subject"
+            case: Case = "determiner" if word.xpos == "PRP$" else "subject"
             word.lemma = form.lower() if "reflexive" in found.cases else paradigm.form(case)
         if word.feats:
             gender = _GENDER_FEATURES.get(paradigm.gender)

@@ -11,13 +11,14 @@ from anaphora.augment._edit import in_case_of
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Chain, Document, Gender, Mention
 from anaphora.english.gender import gender_of_word
-from anaphora.english.names import POSSESSIVES, Name, parse_name
+from anaphora.english.names import Name, parse_name
+from anaphora.english.phrases import core, likely_head
 from anaphora.english.pronouns import pronoun
 
 BINARY: tuple[Gender, Gender] = ("masculine", "feminine")
+OTHER: dict[Gender, Gender] = {"masculine": "feminine", "feminine": "masculine"}
 SURNAME_TITLES = frozenset({"mr", "mrs", "ms", "mx", "dr", "prof", "professor", "president", "senator"})
 
-_ENDS_CORE = frozenset(", ( who whom whose which that in with from at on to".split())
 _SPEAKER_PIECE = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
 
@@ -54,6 +55,21 @@ def key(text: str) -> str:
     return text.lower().replace(".", "")
 
 
+def text_at(doc: Document, number: int) -> str:
+    """The word at `number`; empty outside the document."""
+    return doc.words[number].text if 0 <= number < len(doc.words) else ""
+
+
+def is_capitalised(text: str) -> bool:
+    return text[:1].isupper() and not pronoun(text)
+
+
+def text_before(doc: Document, number: int) -> str:
+    """The word before, passing over the loose full stop of *Mr .*"""
+    loose = text_at(doc, number - 1) == "." and key(text_at(doc, number - 2)) in SURNAME_TITLES
+    return text_at(doc, number - 1 - loose)
+
+
 def pronoun_gender(text: str) -> Gender | None:
     """The gender of a form of *he* or *she*."""
     found = pronoun(text)
@@ -62,27 +78,17 @@ def pronoun_gender(text: str) -> Gender | None:
     return found.paradigm.gender
 
 
-def _core(doc: Document, mention: Mention) -> range:
-    """The words of a mention up to a clause, a phrase or a possessive that follows its noun."""
-    first, end = mention.word_spans[0]
-    end = next((n for n in range(first + 1, end) if doc.words[n].text in _ENDS_CORE), end)
-    return range(first, end - (end - first > 1 and doc.words[end - 1].text in POSSESSIVES))
-
-
 def head_word(doc: Document, mention: Mention) -> int:
     """The mention's head, guessed from word order where the corpus has none."""
-    if mention.head is not None:
-        return mention.head
-    core = _core(doc, mention)
-    return next((n - 1 for n in core[1:] if doc.words[n].text == "of"), core[-1])
+    return likely_head(doc.words, mention.word_spans[0]) if mention.head is None else mention.head
 
 
 def _named(doc: Document, mention: Mention) -> Named | None:
-    core = _core(doc, mention)
-    name = parse_name([doc.words[number].text for number in core])
+    numbers = core(doc.words, mention.word_spans[0])
+    name = parse_name([doc.words[number].text for number in numbers])
     if name is None:
         return None
-    words = [number for number in core if key(doc.words[number].text) in name.parts]
+    words = [number for number in numbers if key(doc.words[number].text) in name.parts]
     if not words or all(doc.words[number].upos not in (None, "PROPN") for number in words):
         return None
     return Named(mention, name, words)

@@ -3,37 +3,38 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 
 from anaphora.augment._cases import case_of
 from anaphora.augment._edit import in_case_of, replace_words
 from anaphora.augment._entities import (
     BINARY,
+    OTHER,
     SURNAME_TITLES,
     Entity,
-    Named,
     entities,
     head_word,
+    is_capitalised,
     key,
     pronoun_gender,
     speaker_renamer,
+    text_at,
+    text_before,
 )
+from anaphora.augment._first_names import swap_first_names
 from anaphora.augment._lexicon import first_names
-from anaphora.document import Document, Gender
+from anaphora.document import Chain, Document, Gender
 from anaphora.english.gender import GENDERED_TITLES, counterpart, gender_of_word
 from anaphora.english.inflection import reinflect
 from anaphora.english.names import ARTICLES, POSSESSIVES, TITLES
 from anaphora.english.pronouns import PARADIGMS, pronoun
 
-_OTHER: dict[Gender | None, Gender] = {"masculine": "feminine", "feminine": "masculine"}
 _SWAPPED = {"masculine": PARADIGMS["she"], "feminine": PARADIGMS["he"]}
 _SWAPPED_TITLES = {"lady": "lord", "sir": "dame", "master": "miss", "madam": "mr"}
 _ABBREVIATED = frozenset({"mr", "mrs", "ms", "mx"})
 _ONLY_AS_TITLES = frozenset({"miss", "ms", "mme", "mlle"})
-_OPENERS = frozenset(". ! ? : \" “ ‘ ' ( -- —".split())
 _COMPOUND = re.compile(r"((?:great|ex|half|step|grand)-)*(.+?)(-in-law)?(\.)?", re.IGNORECASE | re.DOTALL)
-_COMMON_NAMES = 500
 _LABELLED_SHARE = 0.9
 
 
@@ -50,114 +51,27 @@ def gender_balance(docs: Iterable[Document]) -> dict[str, int]:
 def swap_gender(doc: Document, rng: Random) -> Document:
     """Make every man a woman and every woman a man: pronouns, titles, nouns and first names."""
     found = entities(doc)
-    names, changes = _swap_first_names(doc, found, rng)
+    names, changes = swap_first_names(doc, found, rng)
     for number, word in enumerate(doc.words):
         if gender := pronoun_gender(word.text):
             changes[number] = in_case_of(word.text, _SWAPPED[gender].form(case_of(doc.words, number)))
     changes = _swap_nouns(doc, found) | changes
     copy = replace_words(doc, changes, speaker=speaker_renamer(names))
     for chain in copy.chains:
-        for labelled in (chain, *chain.mentions):
-            labelled.gender = _OTHER.get(labelled.gender, labelled.gender)
+        _relabel(chain, OTHER)
     return copy
 
 
-def _text(doc: Document, number: int) -> str:
-    return doc.words[number].text if 0 <= number < len(doc.words) else ""
-
-
-def _is_capitalised(text: str) -> bool:
-    return text[:1].isupper() and not pronoun(text)
-
-
-def _before(doc: Document, number: int) -> str:
-    """The word before, passing over the loose full stop of *Mr .*"""
-    loose = _text(doc, number - 1) == "." and key(_text(doc, number - 2)) in SURNAME_TITLES
-    return _text(doc, number - 1 - loose)
-
-
-def _opens_with_first_name(named: Named) -> bool:
-    """Whether a name is a first name and a surname, unlike *the Scarlet Pimpernel* or *Brazilian Massa*."""
-    first = named.name.parts[0]
-    if len(named.name.parts) != 2 or len(first) < 3 or named.mention.text.lower().startswith("the "):
-        return False
-    return first in first_names().gender or not first.endswith(
-        ("ian", "can", "ish", "ese", "ial", "er", "or")
-    )
-
-
-def _first_name_genders(doc: Document, found: list[Entity]) -> tuple[dict[str, Gender], set[int]]:
-    """The document's first names with their genders, and the words that are known to be something else."""
-    lexicon = first_names()
-    genders: dict[str, Gender] = {}
-    people, surnames, others = set(), set(), set()
-    for entity in found:
-        for named in entity.names:
-            parts = named.name.parts
-            if not entity.is_person:
-                others.update(named.words if entity.type else ())
-                continue
-            people.update(parts)
-            if len(parts) > 1:
-                surnames.add(parts[-1])
-                others.update(n for n in named.words if key(doc.words[n].text) == parts[-1])
-                if entity.gender != "unknown" and _opens_with_first_name(named):
-                    genders[parts[0]] = lexicon.gender.get(parts[0], entity.gender)
-    lower = {word.text for word in doc.words if word.text.islower()}
-    genders = {
-        name: gender for name, gender in genders.items() if name in lexicon.gender or name not in lower
-    }
-    # Where the family name comes first it is also the one used alone: Mao Zedong, Mao.
-    for entity in found:
-        for named in entity.names:
-            if len(named.name.parts) == 1 and named.name.title in SURNAME_TITLES:
-                genders.pop(named.name.parts[0], None)
-    opening, alone = set(), set()
-    for number, word in enumerate(doc.words):
-        name = word.text.lower()
-        if name not in lexicon.gender or not _is_capitalised(word.text) or number in others:
-            continue
-        before, leads = _before(doc, number), _is_capitalised(_text(doc, number + 1))
-        inside = (
-            before.istitle() and key(before) not in TITLES and _text(doc, number - 2) not in _OPENERS | {""}
-        )
-        if not leads and (key(before) in SURNAME_TITLES or inside or key(before) in genders.keys() | opening):
-            surnames.add(name)
-            others.add(number)
-        elif word.upos in (None, "PROPN"):
-            if leads and (name in people or name not in lexicon.ambiguous or name not in lower):
-                opening.add(name)
-            elif name in people or name not in lexicon.ambiguous:
-                alone.add(name)
-    return {name: lexicon.gender[name] for name in sorted(opening | (alone - surnames))} | genders, others
-
-
-def _swap_first_names(
-    doc: Document, found: list[Entity], rng: Random
-) -> tuple[dict[str, str], dict[int, str]]:
-    genders, others = _first_name_genders(doc, found)
-    taken = {word.text.lower() for word in doc.words}
-    taken.update(sentence.speaker.lower() for sentence in doc.sentences if sentence.speaker)
-    names = {}
-    for gender in BINARY:
-        old = [name for name in genders if genders[name] == gender]
-        free = [name for name in first_names().pool[_OTHER[gender]] if name not in taken]
-        free = free[: max(_COMMON_NAMES, len(old))]
-        names.update(zip(old, rng.sample(free, min(len(old), len(free))), strict=False))
-    changes = {}
-    for number, word in enumerate(doc.words):
-        name = word.text.lower()
-        if name not in names or not word.text[0].isupper() or word.upos not in (None, "PROPN"):
-            continue
-        if number not in others and not (name == "will" and pronoun(_text(doc, number + 1))):
-            changes[number] = in_case_of(word.text, names[name])
-    return names, changes
+def _relabel(chain: Chain, genders: Mapping[Gender, Gender]) -> None:
+    chain.gender = chain.gender and genders.get(chain.gender, chain.gender)
+    for mention in chain.mentions:
+        mention.gender = mention.gender and genders.get(mention.gender, mention.gender)
 
 
 def _is_title(doc: Document, number: int) -> bool:
     text = doc.words[number].text
-    after = _text(doc, number + 1 + (_text(doc, number + 1) == "." and key(text) in _ABBREVIATED))
-    return text[0].isupper() and key(text) in TITLES and _is_capitalised(after)
+    after = text_at(doc, number + 1 + (text_at(doc, number + 1) == "." and key(text) in _ABBREVIATED))
+    return text[0].isupper() and key(text) in TITLES and is_capitalised(after)
 
 
 def _gendered_words(doc: Document, numbers: Iterable[int]) -> Iterator[tuple[int, re.Match[str]]]:
@@ -167,7 +81,7 @@ def _gendered_words(doc: Document, numbers: Iterable[int]) -> Iterator[tuple[int
         match = _COMPOUND.fullmatch(word.text)
         if match is None or counterpart(match[2]) is None or word.upos in ("VERB", "INTJ"):
             continue
-        noun, before = match[2].lower(), _before(doc, number)
+        noun, before = match[2].lower(), text_before(doc, number)
         if noun in _ONLY_AS_TITLES and not (word.text.istitle() or _is_title(doc, number)):
             continue
         if word.text.istitle() and noun not in GENDERED_TITLES and not _is_title(doc, number):
@@ -197,7 +111,7 @@ def _swap_nouns(doc: Document, found: list[Entity]) -> dict[int, str]:
         if mention.word_spans
     }
     words = list(_gendered_words(doc, range(len(doc.words))))
-    married = {key(_text(doc, number + 1)) for number, match in words if match[2].lower() == "mrs"}
+    married = {key(text_at(doc, number + 1)) for number, match in words if match[2].lower() == "mrs"}
     full_stop = any(match[4] for _, match in words)
     changes = {}
     for number, match in words:
@@ -207,7 +121,7 @@ def _swap_nouns(doc: Document, found: list[Entity]) -> dict[int, str]:
         new = counterpart(noun) or noun
         if is_title:
             # Miss Osei and Mrs. Osei must not both become Mr. Osei.
-            unmarried = "master" if key(_text(doc, number + 1)) in married else "mr"
+            unmarried = "master" if key(text_at(doc, number + 1)) in married else "mr"
             new = unmarried if noun == "miss" else _SWAPPED_TITLES.get(noun, new)
         elif noun == "miss":
             new = "sir"
@@ -217,22 +131,20 @@ def _swap_nouns(doc: Document, found: list[Entity]) -> dict[int, str]:
     return changes
 
 
-def singular_they(doc: Document, rng: Random, *, share: float = 0.5) -> Document:
-    """Refer to about `share` of the people who are *he* or *she*, and at least one, as *they*."""
-    return _neutralise(doc, rng, ("they",), share)
+def singular_they(doc: Document, rng: Random) -> Document:
+    """Refer to some of the people as *they*, with verbs to agree."""
+    return neutralise(doc, rng, subjects=("they",))
 
 
-def neopronouns(
-    doc: Document, rng: Random, *, share: float = 0.5, subjects: tuple[str, ...] = ("xe", "ze")
-) -> Document:
-    """Refer to about `share` of the people who are *he* or *she*, and at least one, as *xe* or *ze*."""
-    return _neutralise(doc, rng, subjects, share)
+def neopronouns(doc: Document, rng: Random) -> Document:
+    """Refer to some of the people as *xe* or *ze*."""
+    return neutralise(doc, rng, subjects=("xe", "ze"))
 
 
 def _is_pair(doc: Document, number: int) -> bool:
     """Whether the pronoun is half of *he or she*."""
     return any(
-        _text(doc, number + step) in ("or", "/") and pronoun_gender(_text(doc, number + 2 * step))
+        text_at(doc, number + step) in ("or", "/") and pronoun_gender(text_at(doc, number + 2 * step))
         for step in (-1, 1)
     )
 
@@ -273,7 +185,8 @@ def _referents(doc: Document) -> list[tuple[list[Entity], list[int]]]:
     return referents
 
 
-def _neutralise(doc: Document, rng: Random, subjects: tuple[str, ...], share: float) -> Document:
+def neutralise(doc: Document, rng: Random, *, subjects: tuple[str, ...], share: float = 0.5) -> Document:
+    """Give about `share` of those who are *he* or *she*, and at least one, a pronoun out of `subjects`."""
     referents = _referents(doc)
     chosen = [referent for referent in referents if rng.random() < share]
     if referents and not chosen:
@@ -294,20 +207,19 @@ def _neutralise(doc: Document, rng: Random, subjects: tuple[str, ...], share: fl
     copy = replace_words(doc, changes)
     changed = {id(person.chain) for people, _ in chosen for person in people}
     for old, new in zip(doc.chains, copy.chains, strict=True):
-        for labelled in (new, *new.mentions) if id(old) in changed else ():
-            if labelled.gender in BINARY:
-                labelled.gender = "nonbinary"
+        if id(old) in changed:
+            _relabel(new, dict.fromkeys(BINARY, "nonbinary"))
     return copy
 
 
 def _predicate(doc: Document, subject: int) -> list[int]:
     """The gendered noun in "she is a tall woman", which most corpora leave out of the chain."""
-    if _text(doc, subject + 1) in ("is", "was", "'s", "’s") and _text(doc, subject + 2) in ARTICLES:
+    if text_at(doc, subject + 1) in ("is", "was", "'s", "’s") and text_at(doc, subject + 2) in ARTICLES:
         for number in range(subject + 3, subject + 6):
-            text = _text(doc, number)
+            text = text_at(doc, number)
             if not text.isalpha() or text in ("of", "to", "for", "with", "and"):
                 break
-            if counterpart(text) and _text(doc, number + 1) not in POSSESSIVES:
+            if counterpart(text) and text_at(doc, number + 1) not in POSSESSIVES:
                 return [number]
     return []
 

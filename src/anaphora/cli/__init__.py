@@ -29,6 +29,7 @@ COMMANDS = {
     "convert": "convert between coreference file formats",
     "corpus": "download a public corpus",
     "augment": "write a copy of a corpus with genders or names swapped",
+    "audit": "measure the gender bias of a model or of its predictions",
     "train": "train a model from a recipe",
     "download": "fetch and build the base encoder ahead of use",
 }

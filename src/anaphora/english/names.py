@@ -21,7 +21,7 @@ POSSESSIVES = frozenset({"'s", "’s", "'", "’", "'S", "’S"})
 _OFFICES = frozenset(
     """president minister secretary senator sen governor gov mayor chancellor premier ambassador
     representative congressman congresswoman chairman chairwoman director commissioner spokesman
-    spokeswoman ceo professor prof""".split()
+    spokeswoman spokesperson ceo professor prof""".split()
 )
 _ADDRESSES = GENDERED_TITLES | frozenset(
     "dr rev capt col lt sgt gen rep hon mother father mom mum dad mama mamma papa aunt auntie uncle "
@@ -127,7 +127,7 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
         return None  # a Roman Catholic
     titles = [key for key in keys[:first] if key in TITLES]
     proper = proper or (first > 0 and bare[first - 1].rstrip(".") in ("mr", "mrs", "ms", "mx", "dr"))
-    parts = []
+    parts: list[str] = []
     for number in range(first, len(keys)):
         word, key = bare[number], keys[number]
         if key in PARTICLES and number < len(keys) - 1 and (word.islower() or not word.isalpha()):
@@ -137,7 +137,7 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
         if not proper and word.islower():
             return None
         parts.append(re.sub(r"^(?:al|el)-(?=\w)|\.", "", key))
-    gender = next((g for g in map(gender_of_word, titles) if g != "unknown"), "unknown")
+    gender: Gender = next((g for g in map(gender_of_word, titles) if g != "unknown"), "unknown")
     acronym = len(bare) == 1 and len(parts[0]) > 1 and bare[0].isupper()
     phrasal = owned or not {"of", "the", "for"}.isdisjoint(keys[first:])
     return Name(tuple(parts), titles[-1] if titles else None, gender, suffix, acronym, phrasal)

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import json
+from dataclasses import asdict
 
 import pytest
 
@@ -68,6 +69,8 @@ def test_the_start_of_a_dump_warns(read):
         TABLE,
         TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
         TABLE.encode("utf-16"),
+        json.dumps([asdict(entity) for entity in OWN], indent=2),
+        json.dumps([asdict(entity) for entity in OWN]),
         "Staff list\n\nPopularity;ID;Name;Other names;Type;Room\n"
         '12;007;Varga, Inés;"IV; Varga";person;4\n;;;\n;8;Tarn\n',
         '{"id": "007", "name": "Varga, Inés", "aliases": ["IV", "Varga"], "type": "person", '
@@ -93,6 +96,7 @@ def test_another_base_is_a_source(base):
         ("id,name,url\n1,Tarn,javascript:x\n", "line 2: the url"),
         ("id,name,popularity\n1,Tarn,-1\n", "line 2: the popularity must"),
         ('id,name,popularity\n1,Tarn,"1,234"\n', "ambiguous"),
+        ("id;name;popularity\n1;Tarn;1.234\n", "ambiguous"),
         ('{"id": 1, "name": "Tarn"}\n{"id": 2, "na', "line 2: not JSON"),
         ('{"id": 1, "name": ["Tarn"]}', "line 1: the name must be text"),
         ('{"id": "Q1", "labels": {"en": "Tarn"}}', "line 1: not the shape of a Wikidata item"),

@@ -40,7 +40,7 @@ _HEADINGS = {
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_HEADER = 20
 _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})+|[1-9]\d{0,2}([,.])\d{3}(?:\1\d{3})+")
-_AMBIGUOUS_NUMBER = re.compile(r"[1-9]\d{0,2},\d{3}")
+_AMBIGUOUS_NUMBER = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 
 
 def read_entities(path: str | PathLike[str]) -> Iterator[Entity]:
@@ -81,6 +81,8 @@ def _json_entities(lines: _Lines, name: str) -> Iterator[Entity]:
     """A dump is JSON Lines but for the brackets around it and a comma after each line."""
     unclosed = False
     for number, line in lines:
+        if line.strip() == "{":
+            line = _indented_object(line, lines)
         line = line.strip().removesuffix(",")
         if line in ("[", "]", ""):
             unclosed = line == "[" or (unclosed and not line)
@@ -97,6 +99,18 @@ def _json_entities(lines: _Lines, name: str) -> Iterator[Entity]:
     if unclosed:
         message = f"{name} has no closing bracket: it is only the start of a dump"
         warnings.warn(message, AnaphoraWarning, stacklevel=2)
+
+
+def _indented_object(first: str, lines: _Lines) -> str:
+    """A pretty-printed object, up to the closing brace that stands under its opening one."""
+    closing = first.rstrip().replace("{", "}")
+    parts, length = [first], 0
+    for _, line in lines:
+        parts.append(line)
+        length += len(line)
+        if line.startswith(closing) or length > LONGEST_LINE:
+            break
+    return "".join(parts)
 
 
 def _entity_of_json(record: object) -> Entity | None:
@@ -130,7 +144,9 @@ def _table_entities(lines: _Lines, name: str) -> Iterator[Entity]:
                     f"{len(row)} cells under {len(headings)} headings; quote any cell that has {delimiter!r}"
                 )
             if any(cell.strip() for cell in row) and row != headings:
-                yield _entity({field: row[column] for field, column in columns.items() if column < len(row)})
+                cells = {field: row[column] for field, column in columns.items() if column < len(row)}
+                # Where semicolons part the cells, a point may part the thousands.
+                yield _entity(cells, doubtful=",." if delimiter == ";" else ",")
             number = before + rows.line_num + 1
     except InputError:
         raise
@@ -150,7 +166,7 @@ def _header(lines: _Lines, name: str) -> tuple[int, str, list[str]]:
     raise InputError("expected a Wikidata dump, JSON Lines, or CSV with the headings id and name", name)
 
 
-def _entity(fields: dict[str, Any]) -> Entity:
+def _entity(fields: dict[str, Any], doubtful: str = ",") -> Entity:
     id, name, kind, description, url = (
         _text(fields.get(field), field) for field in ("id", "name", "type", "description", "url")
     )
@@ -159,7 +175,7 @@ def _entity(fields: dict[str, Any]) -> Entity:
     if url and not url.lower().startswith(("http://", "https://")):
         raise ValueError(f"the url {url[:80]!r} does not start with http:// or https://")
     aliases, keywords = (_texts(fields.get(field), field) for field in ("aliases", "keywords"))
-    popularity = _number(fields.get("popularity"))
+    popularity = _number(fields.get("popularity"), doubtful)
     return Entity(id, name, aliases, kind, description, url, " ".join(keywords), popularity)
 
 
@@ -175,10 +191,11 @@ def _texts(value: object, field: str) -> tuple[str, ...]:
     return tuple(filter(None, (_text(item, field) for item in items)))
 
 
-def _number(value: object) -> float:
+def _number(value: object, doubtful: str) -> float:
+    """`doubtful` are the marks that could stand either before decimals or between thousands."""
     text = "" if value is None else str(value).strip()
-    if _AMBIGUOUS_NUMBER.fullmatch(text):
-        raise ValueError(f"the popularity {text!r} is ambiguous; write it without a comma")
+    if _AMBIGUOUS_NUMBER.fullmatch(text) and text[-4] in doubtful:
+        raise ValueError(f"the popularity {text!r} is ambiguous; write it as a whole number")
     if _GROUPED_NUMBER.fullmatch(text):
         text = re.sub(r"\D", "", text)
     try:

@@ -20,7 +20,8 @@ from anaphora.errors import AnaphoraWarning, InputError
 FORMAT = 1
 """The version of the layout. It rises only when an older reader would misread a file."""
 
-_ALWAYS: dict[type, set[str]] = {Document: {"id", "chains"}, Chain: {"name"}}
+# The fields that come first, and are written even when empty.
+_ALWAYS: dict[type, tuple[str, ...]] = {Document: ("id", "text", "chains"), Chain: ("id", "name", "mentions")}
 # `Document.id` is a string. This key in `Document.source` lets an id that came as a number leave as one.
 _NUMERIC_ID = "numeric_id"
 _TYPE_NAMES = {int: "a whole number", float: "a number", str: "a string", bool: "true or false"}
@@ -38,7 +39,7 @@ class _Invalid(Exception):
 
 def to_dict(doc: Document) -> dict[str, Any]:
     """A document as data for `json.dumps`."""
-    data = {"format": FORMAT, "id": doc.id, **_encoder(Document)(doc)}
+    data = {"format": FORMAT, **_encoder(Document)(doc)}
     if _NUMERIC_ID in doc.source:
         source = dict(data.pop("source"))
         number = source.pop(_NUMERIC_ID)
@@ -112,7 +113,7 @@ def _encoder(hint: Any) -> Any:
         return None
     hints, always = get_type_hints(hint), _ALWAYS.get(hint, ())  # type: ignore[arg-type]
     plan = []
-    for field in fields(hint):
+    for field in sorted(fields(hint), key=lambda field: (*always, field.name).index(field.name)):
         default = field.default if field.default_factory is MISSING else field.default_factory()
         plan.append((field.name, MISSING if field.name in always else default, _encoder(hints[field.name])))
 

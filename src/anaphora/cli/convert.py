@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import argparse
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from anaphora import formats
+from anaphora.cli._io import input_paths, standard_output
+from anaphora.cli._progress import say
 from anaphora.errors import InputError
+from anaphora.view.terminal import printable
 
 EXAMPLE = "anaphora convert corpora/litbank/dev/conll -o litbank-dev.conllu"
+
+
+class _NothingRead(Exception):
+    """Abandons the output, so that an earlier file is not replaced by an empty one."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,14 +52,17 @@ def run(args: argparse.Namespace) -> int:
     def report(error: InputError) -> None:
         nonlocal errors
         errors += 1
-        print(f"anaphora: error: {error}", file=sys.stderr)
+        say(f"anaphora: error: {printable(str(error))}")
 
     names = args.inputs or ["-"]
-    target = sys.stdout.buffer if args.output in (None, "-") else args.output
-    with formats.writer(target, args.output_format, inputs=args.inputs) as write:
+    target = standard_output() if args.output in (None, "-") else args.output
+    with (
+        suppress(_NothingRead),
+        formats.writer(target, args.output_format, inputs=input_paths(args)) as write,
+    ):
         for name in names:
             docs = formats.read(
-                sys.stdin.buffer if name == "-" else name,
+                getattr(sys.stdin, "buffer", sys.stdin) if name == "-" else name,
                 args.input_format,
                 on_error=report,
                 text_column=args.text_column,
@@ -64,6 +75,5 @@ def run(args: argparse.Namespace) -> int:
                 write(doc)
                 written += 1
         if errors and not written:
-            # Raised inside the block, so that an earlier output is not replaced by an empty one.
-            raise InputError("no document could be read, so nothing was written")
+            raise _NothingRead
     return 1 if errors else 0

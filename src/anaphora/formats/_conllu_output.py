@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from anaphora.document import ROOT, Chain, Document, Mention, Sentence, Span, Word
+from anaphora.document import Chain, Document, Mention, Span
 from anaphora.formats._build import anchors, merged, tree_head
+from anaphora.formats._conllu_lines import new_lines, original_lines, row_kind
 from anaphora.formats._corefud import STANDARD_FIELDS, Node
-from anaphora.formats._output import Output, kept, without_crossing
-from anaphora.formats.conllu import META_KEYS, ROW_ID, SPACE_ESCAPES, comment
+from anaphora.formats._output import Output, without_crossing
+from anaphora.formats.conllu import META_KEYS, comment
 
 _HELD = {
     "text",
@@ -31,116 +32,15 @@ _HELD = {
 _LABEL = re.compile(r"[^\s()\[\]|=<,:-]+")
 _UNSAFE_IN_FIELD = re.compile(r"[\s()|=-]")
 _UNSAFE_IN_VALUE = re.compile(r"[\s()|=,:<%-]")
-_ESCAPED_SPACES = {character: escape for escape, character in SPACE_ESCAPES.items()}
 
 
 def _escape(text: str, unsafe: re.Pattern[str] = _UNSAFE_IN_VALUE) -> str:
     return unsafe.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), text)
 
 
-def _escape_spaces(text: str) -> str:
-    return "".join(_ESCAPED_SPACES.get(c) or (f"\\u{ord(c):04X}" if c.isspace() else c) for c in text)
-
-
-def _cell(text: str | None) -> str:
-    return " ".join((text or "").split()) or "_"
-
-
-def _row_kind(line: str) -> str | None:
-    """`word`, `-` for a multiword token, `.` for an empty node, or None for a comment."""
-    row = ROW_ID.fullmatch(line.partition("\t")[0])
-    return row[2] or "word" if row else None
-
-
-def _original(doc: Document) -> list[list[str]] | None:
-    """The lines that the reader kept, if the document still has their words."""
-    data = kept(doc, "conllu", sentences=list, fields=str)
-    if data is None or len(data["sentences"]) != len(doc.sentences):
-        return None
-    empty_nodes = 0
-    for lines, sentence in zip(data["sentences"], doc.sentences, strict=True):
-        if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
-            return None
-        rows = [(_row_kind(line), line.split("\t")) for line in lines if not line.startswith("#")]
-        forms = [cells[1] for kind, cells in rows if kind == "word" and len(cells) == 10]
-        if forms != [word.text for word in doc.words[sentence.first_word : sentence.end_word]]:
-            return None
-        empty_nodes += sum(kind == "." for kind, _ in rows)
-    return data["sentences"] if empty_nodes == len(doc.empty_nodes) else None
-
-
-def _heads(words: list[Word], first: int) -> list[str]:
-    """A sentence's HEAD column. A link that leaves the sentence or closes a cycle goes to the root."""
-    heads = [
-        word.head - first + 1 if word.head is not None and 0 <= word.head - first < len(words) else 0
-        for word in words
-    ]
-    walk = [0] * len(words)
-    for start in range(1, len(words) + 1):
-        number = start
-        while number and not walk[number - 1]:
-            walk[number - 1] = start
-            if heads[number - 1] and walk[heads[number - 1] - 1] == start:
-                heads[number - 1] = 0
-            number = heads[number - 1]
-    return ["_" if word.head is None else str(head) for word, head in zip(words, heads, strict=True)]
-
-
-def _spacing(doc: Document, sentence: Sentence, first: int, end: int, next_paragraph: bool) -> str:
-    """The MISC cell that lets a reader rebuild the space around the token with these words."""
-    is_last = end == len(doc.words)
-    gap = doc.text[doc.words[end - 1].end : None if is_last else doc.words[end].start]
-    usual = "" if is_last else "\n\n" if next_paragraph and end == sentence.end_word else " "
-    items = []
-    if gap != usual:
-        items.append(f"SpacesAfter={_escape_spaces(gap)}" if gap else "SpaceAfter=No")
-    if first == 0 and doc.words[0].start:
-        items.append(f"SpacesBefore={_escape_spaces(doc.text[: doc.words[0].start])}")
-    return "|".join(items) or "_"
-
-
-def _new_lines(doc: Document, name: str) -> Iterator[list[str]]:
-    """The lines of each sentence, without coreference, for a document that came from another format."""
-    empty: dict[tuple[int, int], list[str]] = {}
-    for node in doc.empty_nodes:
-        sentence = doc.sentences[node.sentence]
-        after = min(int(node.id.partition(".")[0]), sentence.end_word - sentence.first_word)
-        rows = empty.setdefault((node.sentence, after), [])
-        rows.append("\t".join([f"{after}.{len(rows) + 1}", *"_______", _cell(node.deps), "_"]))
-    for index, sentence in enumerate(doc.sentences):
-        words = doc.words[sentence.first_word : sentence.end_word]
-        lines = [f"# meta::{k} = {_cell(str(doc.meta[k]))}" for k in META_KEYS if k in doc.meta and not index]
-        lines += ["# newpar"] * sentence.starts_paragraph
-        lines.append(f"# sent_id = {'_'.join(name.replace('/', ' ').split())}-{index + 1}")
-        lines += [f"# speaker = {_cell(sentence.speaker)}"] * bool(sentence.speaker)
-        lines += [f"# text = {_cell(doc.text[words[0].start : words[-1].end])}", *empty.get((index, 0), ())]
-        heads = _heads(words, sentence.first_word)
-        next_paragraph = any(each.starts_paragraph for each in doc.sentences[index + 1 : index + 2])
-        done = 0
-        for (start, end), group in groupby(words, lambda word: (word.start, word.end)):
-            token, first = list(group), sentence.first_word + done
-            misc = _spacing(doc, sentence, first, first + len(token), next_paragraph)
-            if len(token) > 1:
-                lines.append(
-                    "\t".join(
-                        [f"{done + 1}-{done + len(token)}", _cell(doc.text[start:end]), *"_______", misc]
-                    )
-                )
-                misc = "_"
-            for word in token:
-                done += 1
-                relation = "root" if word.head == ROOT and not word.deprel else word.deprel
-                values = [word.text, word.lemma, word.upos, word.xpos, word.feats, heads[done - 1], relation]
-                lines += [
-                    "\t".join([str(done), *map(_cell, values), "_", misc]),
-                    *empty.get((index, done), ()),
-                ]
-        yield lines
-
-
 def _nodes(sentences: list[list[str]]) -> list[Node]:
     nodes, counts = [], {"word": 0, ".": 0}
-    for kind in (_row_kind(line) for lines in sentences for line in lines):
+    for kind in (row_kind(line) for lines in sentences for line in lines):
         if kind in counts:
             nodes.append(Node(counts[kind], kind == "."))
             counts[kind] += 1
@@ -185,14 +85,14 @@ class ConlluOutput(Output):
         if not doc.words:
             self.drop("documents without words")
             return ""
-        original = _original(doc)
+        original = original_lines(doc)
         is_as_read = bool(original) and all("label" in chain.attributes for chain in doc.chains)
         fields = doc.source["conllu"]["fields"] if is_as_read and doc.chains else STANDARD_FIELDS
         # Readers take the first document's fields for the whole file.
         self._fields = self._fields or fields
         held = _HELD | ({"other conllu fields"} if original else set())
         self.drop_all_but(doc, held | ({"metadata"} if set(doc.meta) <= set(META_KEYS) else set()))
-        sentences = original or list(_new_lines(doc, self.name_of(doc)))
+        sentences = original or list(new_lines(doc, self.name_of(doc)))
         nodes = _nodes(sentences)
         annotation = self._annotation(doc, nodes, is_as_read)
 
@@ -201,7 +101,7 @@ class ConlluOutput(Output):
         position = 0
         for lines in sentences:
             for line in lines:
-                if _row_kind(line) in ("word", "."):
+                if row_kind(line) in ("word", "."):
                     line = _with_misc(line, annotation[position]) if position in annotation else line
                     position += 1
                 elif comment(line)[0] in ("newdoc", "newdoc id", "global.Entity"):
@@ -282,8 +182,8 @@ class ConlluOutput(Output):
         values["other"] = ",".join(f"{_escape(key)}:{_escape(value)}" for key, value in other.items())
         word = tree_head(doc.words, mention) if mention.head is None else mention.head
         head = (word, False) if mention.empty_head is None else (mention.empty_head, True)
-        # A head that is unknown is left off the end; before another field, readers need a number.
-        values["head"] = str(own.index(head) + 1) if head in own else "1" if other else ""  # type: ignore[arg-type]
+        # CorefUD's tools need a number, and take the first word where they know no head.
+        values["head"] = str(own.index(head) + 1) if head in own else "1"
         if other and "other" not in names:
             self.drop("mention attributes")
         if values["etype"] and "etype" not in names:

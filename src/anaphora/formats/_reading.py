@@ -111,7 +111,8 @@ def files(path: PathLike, format: str | None = None) -> list[Path]:
     if not root.is_dir():
         return [root]
     name = None if format is None else canonical(format)
-    chosen, skipped = [], []
+    chosen: list[Path] = []
+    skipped: list[Path] = []
     for file in _walk(root):
         if name != "text" and _is_companion(file):
             continue

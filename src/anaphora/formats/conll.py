@@ -30,6 +30,7 @@ _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{"
 _ESCAPES |= {"/.": ".", "/?": "?", "/-": "-"}
 _ONTONOTES_ID = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)/")
 _ONTONOTES_COLUMNS = 12
+_TAG, _SPEAKER = 4, 9
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -112,7 +113,7 @@ def _columns(rows: list[list[str]]) -> tuple[int, int | None]:
         return width > column + 2 and sum(row[column].isdecimal() for row in rows) > len(rows) / 2
 
     if counts(1) and counts(2):
-        return 3, 9 if width >= _ONTONOTES_COLUMNS else None
+        return 3, _SPEAKER if width >= _ONTONOTES_COLUMNS else None
     if width > 4 and counts(2):
         return 3, None
     if counts(0) and not counts(1):
@@ -148,9 +149,9 @@ def _document(header: str, body: list[Line], source: Source, count: int) -> Docu
         id=(f"{name}_{part}" if part else name) or source.default_id(count),
     )
     check_size(len(doc.text))
-    if speaker == 9:
+    if speaker == _SPEAKER:
         for each, (_, cells) in zip(doc.words, rows, strict=True):
-            each.xpos = None if cells[4] in _NOTHING else cells[4]
+            each.xpos = None if cells[_TAG] in _NOTHING else cells[_TAG]
     if genre := _ONTONOTES_ID.match(name):
         doc.meta["genre"] = genre[1]
         doc.scheme = "ontonotes"
@@ -163,6 +164,7 @@ def _document(header: str, body: list[Line], source: Source, count: int) -> Docu
         "part": part or 0,
         "header": header,
         "word_column": word,
+        "speaker_column": speaker,
         "rows": ["\t".join(cells[:-1]) for _, cells in rows],
         "none": next((cells[-1] for _, cells in rows if cells[-1] in _NOTHING), "-"),
     }
@@ -287,12 +289,24 @@ class ConllOutput(Output):
 
 
 def _original(doc: Document) -> dict[str, Any] | None:
-    """The columns that the reader kept, if the document still has their words."""
+    """The columns that the reader kept, if they still fit, with any words and speakers changed since."""
     data = kept(doc, "conll", header=str, rows=list, word_column=int, none=str)
     if data is None or len(data["rows"]) != len(doc.words):
         return None
-    column = data["word_column"]
-    for row, word in zip(data["rows"], doc.words, strict=True):
-        if [plain_word(cell) for cell in str(row).split("\t")[column : column + 1]] != [word.text]:
-            return None
-    return data
+    rows = [str(row).split("\t") for row in data["rows"]]
+    column, speaker = data["word_column"], data.get("speaker_column") or 0
+    if not all(0 <= column < len(cells) for cells in rows):
+        return None
+    for sentence in doc.sentences:
+        own = range(sentence.first_word, sentence.end_word)
+        has_speaker = speaker in (1, _SPEAKER) and all(speaker < len(rows[number]) for number in own)
+        is_renamed = has_speaker and rows[own[0]][speaker] not in (*_NOTHING, sentence.speaker)
+        for number in own:
+            cells, word = rows[number], doc.words[number]
+            if plain_word(cells[column]) != word.text:
+                cells[column] = _token(word.text)
+                if speaker == _SPEAKER and has_speaker and word.xpos and cells[_TAG] not in _NOTHING:
+                    cells[_TAG] = _token(word.xpos)
+            if is_renamed and sentence.speaker:
+                cells[speaker] = _token(sentence.speaker)
+    return data | {"rows": ["\t".join(cells) for cells in rows]}

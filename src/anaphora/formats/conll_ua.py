@@ -40,7 +40,9 @@ def read(source: Source) -> Iterator[Document]:
 
 def _document(lines: list[Line], columns: list[str]) -> Document:
     sentences: list[list[str]] = []
-    speakers, empty_nodes, nodes = [], [], []
+    speakers: list[str | None] = []
+    empty_nodes: list[EmptyNode] = []
+    nodes: list[Node] = []
     rows: list[tuple[int, dict[str, str]]] = []
     for block in split_sentences(lines):
         words: list[str] = []

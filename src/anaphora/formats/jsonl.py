@@ -1,10 +1,10 @@
-"""JSON and JSON Lines: anaphora's results, and the user's own records with a text."""
+"""JSON and JSON Lines: anaphora's results, and the user's own records with a text or a chat's messages."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from anaphora._serial import from_dict, set_id, to_dict
@@ -12,6 +12,7 @@ from anaphora.document import Document, check_size
 from anaphora.errors import InputError
 from anaphora.formats._output import Output
 from anaphora.formats._source import Line, Source
+from anaphora.text import from_messages
 
 # NaN is not JSON, but pandas and Python write it for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
@@ -83,7 +84,13 @@ def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def read(source: Source) -> Iterator[Document]:
-    for count, (number, record) in enumerate(records(source), 1):
+    is_list = next(source.head(), "").startswith("[")
+    found: Iterable[tuple[int, dict[str, Any]]] = records(source)
+    if is_list and not source.options.text_column:
+        found = list(found)
+        if found and all("role" in record and "text" not in record for _, record in found):
+            found = [(found[0][0], {"id": source.stem, "messages": [record for _, record in found]})]
+    for count, (number, record) in enumerate(found, 1):
         with source.record(number):
             if "chains" in record or type(record.get("format")) is int:
                 yield from_dict(record)
@@ -100,13 +107,20 @@ def _field(record: dict[str, Any], name: str) -> str | None:
 def _text_record(record: dict[str, Any], source: Source, count: int) -> Document:
     wanted = source.options.text_column or "text"
     text_key, id_key = _field(record, wanted), _field(record, source.options.id_column or "id")
+    if text_key is None and not source.options.text_column:
+        text_key = _field(record, "messages")
     if text_key is None:
         found = ", ".join(repr(key[:40]) for key in list(record)[:10]) or "none"
         raise InputError(f'the record has no "{wanted}" field (its fields: {found})')
-    if not isinstance(record[text_key], str):
-        raise InputError(f'"{text_key}" must be a string, not {json.dumps(record[text_key])[:40]}')
-    check_size(len(record[text_key]))
-    doc = Document(record[text_key], meta={k: v for k, v in record.items() if k not in (text_key, id_key)})
+    text = record[text_key]
+    if isinstance(text, str):
+        doc = Document(text)
+    elif isinstance(text, list) and all(isinstance(message, dict) for message in text):
+        doc = from_messages(text)
+    else:
+        raise InputError(f'"{text_key}" must be a string, not {json.dumps(text)[:40]}')
+    check_size(len(doc.text))
+    doc.meta = {key: value for key, value in record.items() if key not in (text_key, id_key)} | doc.meta
     given = None if id_key is None else record[id_key]
     set_id(doc, f"{source.stem}-{count}" if given is None else given)
     return doc

@@ -205,7 +205,8 @@ def _check_overlay(markables: _Markables) -> None:
     if found * 2 < len(old):
         raise InputError(
             f"only {found} of {len(old)} coreferent markables are mentions in OntoNotes: the words are not "
-            "the same; build the words files with ISNotes' own script and put them in Basedata"
+            "the same; use the files in ISAnnotationWithoutTrace, "
+            "or the project that ISNotes' own converter builds"
         )
 
 

@@ -5,7 +5,8 @@ from marked_text import marked
 
 from anaphora import Document, InputError
 from anaphora.discourse.attribution import attribute
-from anaphora.evaluation.quotations import add_litbank_quotations, measure
+from anaphora.document import Quotation
+from anaphora.evaluation.quotations import measure
 from anaphora.text import align
 
 
@@ -85,36 +86,13 @@ def test_an_i_quoted_within_a_quotation_is_left_alone():
     assert chains("“{2 I} heard a shout, ‘{3 I} quit,’” said {1 Ana}.") == ["I Ana", "I"]
 
 
-@pytest.fixture
-def labelled(tmp_path):
-    doc = Document.from_words([["“", "Hi", ",", "”", "said", "Ana", "."], ["“", "Oh", ".", "”"]], id="story")
-    doc.chains = marked("“ Hi , ” said {7 Ana} . “ Oh . ”").chains
-    for folder, rows in {
-        "tsv": "MENTION\tT1\t0\t5\t0\t5\tAna\tPER\tPROP\nCOREF\tT1\tAna-0\n",
-        "quotations": "QUOTE\tQ1\t0\t1\t0\t2\tHi ,\nQUOTE\tQ2\t1\t0\t1\t3\t“ Oh . ”\nATTRIB\tQ1\tAna-0\n",
-    }.items():
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "story.ann").write_text(rows, "utf-8")
-    add_litbank_quotations(align(doc), tmp_path)
-    return doc
-
-
-def test_litbank_labels_are_read_and_scored(labelled):
-    assert [(labelled.text[q.start : q.end], q.speaker) for q in labelled.quotations] == [
-        ("Hi ,", 7),
-        ("“ Oh . ”", None),
-    ]
-    predicted = labelled.unlabelled()
-    predicted.chains = labelled.chains
-    attribute(predicted)
-    scores = measure([labelled], [predicted])
-    assert (scores["quotations"]["right"], scores["speakers"]["right"]) == (2, 1)
-
-
-def test_a_bad_label_names_its_line(labelled, tmp_path):
-    (tmp_path / "quotations/story.ann").write_text("\nQUOTE\tQ1\t9\t0\t9\t2\tx\n")
-    with pytest.raises(InputError, match=r"story\.ann, line 2"):
-        add_litbank_quotations(labelled, tmp_path)
+def test_measure_ignores_the_marks_and_judges_the_speaker_by_its_mentions():
+    source = '"Hi," said {%d Ana}. "Oh," said {%d Ben}.\n\nThe "end" came.'
+    gold = align(marked(source % (1, 2)))
+    gold.quotations = [Quotation(1, 4, 1), Quotation(16, 21, 1), Quotation(37, 42, 2)]
+    scores = measure([gold], [attributed(source % (8, 7))])
+    assert [scores["quotations"][key] for key in ("gold", "predicted", "right")] == [3, 2, 2]
+    assert [scores["speakers"][key] for key in ("gold", "predicted", "right")] == [3, 2, 1]
 
 
 def test_a_corpus_without_labels_is_refused():

@@ -29,6 +29,7 @@ _COMMENT_MARKS = frozenset({",", ";", ":", "(", "[", "—", "–", "--", "...", 
 _COMMENT_WORDS = frozenset("who whom whose which that where when why including such".split())
 _COMMENTS = frozenset({"acl", "advcl", "appos", "parataxis", "discourse", "dislocated", "ccomp", "list"})
 _NOT_OF_THE_PHRASE = frozenset({"case", "cc", "mark", "advmod", "discourse", "reparandum", "cop", "punct"})
+_BEFORE_NOUNS = frozenset({"compound", "amod", "nummod"})
 _BE = frozenset("am is are was were be been being 's 're 'm".split())
 _PLURALS = frozenset("people police men women children cattle folk feet teeth mice geese data media".split())
 _PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "`": "`"}
@@ -47,12 +48,28 @@ class Phrase:
 
 
 def head_of(source: Source, found: Occurrence) -> int:
-    """A mention's head. Without a tree, that is the last word before anything that follows a noun."""
+    """A mention's head. Word order stands in for a missing tree, and overrules an impossible one."""
+    tree, by_order = source.tree, _head_by_order(source, found)
     head = found.mention.head
-    if head is not None and found.mention.word_spans and found.first <= head < found.end:
-        return head
-    if source.words[found.first].head is not None:
-        return source.tree.head_of_span(found.first, found.end)
+    if head is None or not found.mention.word_spans or not found.first <= head < found.end:
+        if source.words[found.first].head is None:
+            return by_order
+        head = tree.head_of_span(found.first, found.end)
+    # In "Ana and Ben" or "Ana, a pilot" the head comes first, unless all that modifies a later noun.
+    are_nouns = {source.words[head].upos, source.words[by_order].upos} <= {"NOUN", "PROPN"}
+    if head > by_order and are_nouns and not tree.children(head, "cop"):
+        noun = tree.stands_for(by_order)
+        if (
+            found.first <= noun < head
+            and tree.role(noun) != "possessor"
+            and tree.relation(noun) not in _BEFORE_NOUNS
+        ):
+            return noun
+    return head
+
+
+def _head_by_order(source: Source, found: Occurrence) -> int:
+    """The last word before anything that follows a noun."""
     for word in range(found.first + 1, found.end):
         text = source.words[word].text
         closes = text in _PREPOSITIONS or text in _COMMENT_WORDS or text in _COMMENT_MARKS or text == "and"
@@ -121,7 +138,7 @@ def _core(source: Source, found: Occurrence) -> tuple[int, int, int]:
     tree, first, end, head = source.tree, found.first, found.end, head_of(source, found)
     if source.words[head].upos == "NOUN" and not tree.children(head, "conj"):
         for child in tree.children(head, "appos"):
-            if head < child < end and source.words[child].upos == "PROPN":
+            if head < child < end and source.words[child].upos == "PROPN" and not source.is_verbatim(child):
                 start, stop = tree.phrase(child, "punct")
                 return max(start, head + 1), min(stop, end), child
     while (
@@ -247,10 +264,11 @@ def _is_proper(source: Source, found: Occurrence, words: list[int], head: int, p
     word = source.words[head]
     if source.tree.lower(words[0]) in _QUANTIFIERS and not _is_capitalised(source, words[0]):
         return False
-    opens = source.opens_sentence(words[0])
-    if opens and word.text.istitle() and found.mention.text.lower() in source.texts_of(found.chain):
-        return False
-    if word.upos == "PROPN" or _is_lone_person(source, found, words):
+    if word.text.istitle() and found.mention.text.lower() in source.texts_of(found.chain):
+        is_modifier = source.tree.relation(head) == "compound"
+        if is_modifier or source.opens_sentence(words[0]):
+            return False
+    if word.upos == "PROPN" or source.tree.lower(head + 1) == "`" or _is_lone_person(source, found, words):
         return True
     if parse_name([source.words[number].text for number in words]) is None or source.is_shouted(head):
         return False
@@ -299,7 +317,7 @@ def _identifies(source: Source, found: Occurrence, words: list[int], head: int, 
             tree.lower(head) in ("lot", "lots") and tree.lower(head + 1) == "of" and head + 2 in words
         )
         return is_quantity or (has_article and tree.lower(head) in ("one", "ones", "other", "others"))
-    return has_article or source.words[head].upos in ("NOUN", "PROPN", "X", None)
+    return has_article or source.words[head].upos in ("NOUN", "PROPN", "PRON", "X", None)
 
 
 def ends_in_plural(source: Source, phrase: Phrase) -> bool:

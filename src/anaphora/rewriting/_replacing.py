@@ -18,6 +18,7 @@ from anaphora.rewriting._places import is_possessive, quantifier_after
 from anaphora.rewriting._source import Occurrence, Source
 
 _PARTITIVES = frozenset("one two three four five all some many most none each any several few half".split())
+_INTRODUCES_A_NAME = frozenset({"(", "-", "as", "called", "named", "nicknamed"})
 _REFLEXIVES = {"feminine": "herself", "masculine": "himself", "neuter": "itself"}
 
 
@@ -147,7 +148,11 @@ def can_expand(source: Source, phrase: Phrase, naming: Naming) -> bool:
         return False
     if tree.relation(phrase.head) in ("appos", "vocative", "compound", "flat") or is_predicate(source, found):
         return False
-    if tree.children(phrase.head, "appos") or tree.lower(first - 1) in ("(", "-") or _is_label(source, first):
+    if (
+        tree.children(phrase.head, "appos")
+        or tree.lower(first - 1) in _INTRODUCES_A_NAME
+        or _is_label(source, first)
+    ):
         return False
     start, stop = source.words[first].start, source.words[end - 1].end
     if any(start - 3 <= name_end and name_start <= stop + 3 for name_start, name_end in naming.spans):

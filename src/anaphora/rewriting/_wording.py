@@ -73,6 +73,8 @@ def _spelling(source: Source, phrase: Phrase, word: int) -> str:
     if lower in _DETERMINERS and len(phrase.words) > 1:
         is_title = phrase.proper and (lower != "the" or not source.opens_sentence(word))
         return text if is_title and not _is_indefinite(source, phrase) else lower
+    if not phrase.proper and phrase.origin.mention.text.lower() in source.texts_of(phrase.origin.chain):
+        return lower
     if not source.opens_sentence(word) or lower in _ALWAYS_CAPITAL or text in source.spellings:
         return text
     return lower if _is_common_word(source, phrase, word) else text

@@ -56,6 +56,7 @@ def texts(doc, chain):
             "He gave his sister his word, and she thanked him.",
         ),
         ("The coat is his, but his gloves are hers.", "The coat is hers, but her gloves are his."),
+        ("It is _her_ kite, so ask _her_.", "It is _his_ kite, so ask _him_."),
         ("We let her go and told her the news.", "We let him go and told him the news."),
         ("Mr. Oru and Mrs. Vane met Miss Vane.", "Mrs. Oru and Mr. Vane met Master Vane."),
         ("An heiress joined the ladies' table.", "An heir joined the gentlemen's table."),

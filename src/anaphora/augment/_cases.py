@@ -27,6 +27,7 @@ _BARE_VERBS = frozenset(
 )
 _BRINGING = frozenset("bring brings brought get gets got take took send sent want wanted call called".split())
 _NOUNS_IN_LY = frozenset("family belly ally reply assembly folly supply rally monopoly melancholy".split())
+_EMPHASIS = frozenset({"_", "__", "*", "**"})
 _NOUN_AUXILIARIES = frozenset({"will", "might", "can"})
 
 
@@ -56,6 +57,8 @@ def _ends_phrase(form: str) -> bool:
 
 
 def _has_noun(words: Sequence[Word], number: int, *, could_be_object: bool) -> bool:
+    if 0 < number < len(words) - 1 and words[number - 1].text == words[number + 1].text in _EMPHASIS:
+        number += 1
     before, after, second, third = (
         words[n].text.lower() if 0 <= n < len(words) else ""
         for n in (number - 1, number + 1, number + 2, number + 3)

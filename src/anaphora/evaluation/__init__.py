@@ -1,1 +1,6 @@
-"""Run a model on a corpus and measure it."""
+"""Run a model on a gold corpus and measure it."""
+
+from anaphora.evaluation.predicting import predict
+from anaphora.evaluation.report import evaluate
+
+__all__ = ["evaluate", "predict"]

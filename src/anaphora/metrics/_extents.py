@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from anaphora._heads import tree_head
 from anaphora.document import ROOT, Document, Mention, Span
 from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.metrics.pairing import named
@@ -60,16 +61,25 @@ def extents(key: Document, response: Document, words: bool, match: str) -> tuple
     common = key if key.words else response
     key_heads = _Heads("key", key, response, common, words) if match != "exact" else None
     response_heads = _Heads("response", response, key, common, words) if match == "head" else None
-    return _entities(key, words, key_heads, match), _entities(response, words, response_heads, match)
+    # A side that knows nothing of empty nodes cannot be asked for those that lie among a mention's words.
+    inner_nodes = all(_uses_nodes(doc) for doc in (key, response))
+    return (
+        _entities(key, words, key_heads, match, inner_nodes),
+        _entities(response, words, response_heads, match, inner_nodes),
+    )
 
 
-def _entities(doc: Document, words: bool, heads: _Heads | None, match: str) -> Entities:
+def _uses_nodes(doc: Document) -> bool:
+    return any(mention.empty_nodes for chain in doc.chains for mention in chain.mentions)
+
+
+def _entities(doc: Document, words: bool, heads: _Heads | None, match: str, inner_nodes: bool) -> Entities:
     none: frozenset[Node] = frozenset()
 
     def extent(mention: Mention) -> Extent:
         nodes, deps = none, None
         head: int | Node | None = None
-        if mention.empty_nodes:
+        if mention.empty_nodes and (inner_nodes or not mention.word_spans):
             nodes = frozenset(_node(doc, number) for number in mention.empty_nodes)
         empty_head = mention.empty_head
         if empty_head is None and mention.empty_nodes and not mention.word_spans:
@@ -81,10 +91,7 @@ def _entities(doc: Document, words: bool, heads: _Heads | None, match: str) -> E
             head = heads.of(mention, spans)
         return Extent(spans, nodes, head if match == "head" else None, head, deps, mention)
 
-    chains = [[extent(mention) for mention in chain.mentions] for chain in doc.chains]
-    if heads:
-        heads.report()
-    return chains
+    return [[extent(mention) for mention in chain.mentions] for chain in doc.chains]
 
 
 def _node(doc: Document, number: int) -> Node:
@@ -120,49 +127,46 @@ def _character_spans(doc: Document, mention: Mention) -> tuple[Span, ...]:
 
 
 class _Heads:
-    """Finds heads for a document's mentions, and says so where they had none of their own."""
+    """Finds the heads of a document's mentions: their own, else from either side's tree, else first words.
+
+    By characters, a head is known by the start of the word of `common` in which it ends.
+    """
 
     def __init__(self, side: str, doc: Document, other: Document, common: Document, words: bool) -> None:
-        self.side, self.doc, self.words = side, doc, words
-        # By characters, a head is known by the word of one common tokenisation in which it ends.
-        self.common = common
-        self.parsed = next((d for d in (doc, other) if has_tree(d)), None)
-        self.guessed = False
+        self.doc, self.common, self.words = doc, common, words
+        self.parsed = next((each for each in (doc, other) if _has_tree(each)), None)
+        if _lacks_heads(doc):
+            how = (
+                "they are taken from the dependency tree" if self.parsed else "first words stand in for them"
+            )
+            warnings.warn(
+                f"the {side} does not mark mentions' heads, so {how}", AnaphoraWarning, stacklevel=2
+            )
 
     def of(self, mention: Mention, spans: tuple[Span, ...]) -> int:
-        source, head = self.doc, mention.head
+        source, head = self.doc, mention.head if self.doc.words else None
         if head is None:
-            self.guessed = True
             source = self.parsed or self.common
-            if not self.words:
-                own = source is self.doc
-                spans = _word_spans(
-                    source, mention if own else Mention(mention.start, mention.end, mention.text)
-                )
-            head = tree_head(source, spans) if self.parsed else spans[0][0]
+            bare = Mention(mention.start, mention.end, mention.text)
+            bare.word_spans = (
+                spans if self.words else _word_spans(source, mention if source is self.doc else bare)
+            )
+            head = tree_head(source.words, bare) if self.parsed else None
+            head = bare.first_word if head is None else head
         if self.words:
             return head
         word = bisect_left(self.common.words, source.words[head].end, key=lambda word: word.end)
         return self.common.words[min(word, len(self.common.words) - 1)].start
 
-    def report(self) -> None:
-        if self.guessed:
-            how = (
-                "they are taken from the dependency tree" if self.parsed else "first words stand in for them"
-            )
-            warnings.warn(
-                f"the {self.side} does not mark its mentions' heads, so {how}", AnaphoraWarning, stacklevel=5
-            )
 
-
-def has_tree(doc: Document) -> bool:
-    """Whether the words have dependency heads. Files without syntax often attach every word to the root."""
+def _has_tree(doc: Document) -> bool:
+    """Files without syntax often attach every word to the root."""
     return any(word.head not in (None, ROOT) for word in doc.words)
 
 
-def tree_head(doc: Document, spans: tuple[Span, ...]) -> int:
-    """The first word whose parent lies outside the spans, punctuation last."""
-    inside = [number for first, end in spans for number in range(first, end)]
-    members = set(inside)
-    tops = [number for number in inside if doc.words[number].head not in members]
-    return min(tops or inside, key=lambda number: doc.words[number].deprel == "punct")
+def _lacks_heads(doc: Document) -> bool:
+    """Whether mentions have no heads, or just those that the CoNLL-U reader took from the tree."""
+    mentions = [m for chain in doc.chains for m in chain.mentions if m.start < m.end and m.empty_head is None]
+    if mentions and doc.source.get("conllu", {}).get("heads") == "tree":
+        return all(mention.head == tree_head(doc.words, mention) for mention in mentions)
+    return any(mention.head is None for mention in mentions)

@@ -64,7 +64,7 @@ def compare(
         else (generator.integers(2, size=len(ours)) for _ in range(samples))
     )
     gap = theirs - ours
-    moved = np.array([swap @ gap for swap in swaps])
+    moved = np.array([np.asarray(swap) @ gap for swap in swaps])
     shuffled = _f1s(ours.sum(0) + moved, rule) - _f1s(theirs.sum(0) - moved, rule)
     as_large = (abs(shuffled) >= abs(observed) - 1e-12).sum(0)
     p_values = as_large / len(moved) if exact else (as_large + 1) / (samples + 1)

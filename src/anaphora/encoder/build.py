@@ -1,0 +1,146 @@
+"""Cut a RoBERTa-style model short, quantise it and write it as an ONNX graph, without PyTorch."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+from safetensors import safe_open
+
+from anaphora.encoder.runtime import Encoder
+from anaphora.encoder.spec import BUILD_FORMAT, EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER
+from anaphora.errors import ModelError
+
+# Seven bits, because AVX2's 8-bit product saturates on the full range. One range for every processor
+# keeps the results the same everywhere.
+_WEIGHT_RANGE = 63
+_FUSED = "com.microsoft"
+# The outlying dimensions are the same few in any text that has sentence ends and function words.
+_CALIBRATION = (
+    """The ferry left at 7, and its pilot waved to us. "Who's there?" asked Mr. Olin. Nobody answered him."""
+)
+
+
+class _Graph:
+    """Collects the nodes and constants of the layers, from word embeddings to hidden states."""
+
+    def __init__(self, weights: Any, config: dict[str, Any], peaks: list[np.ndarray] | None = None) -> None:
+        self.weights = weights
+        self.config = config
+        self.peaks = peaks
+        self.smoothed: list[str] = []
+        self.divisors: dict[str, np.ndarray] = {}
+        self.prefix = "roberta." if "roberta.embeddings.LayerNorm.bias" in set(weights.keys()) else ""
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def weight(self, name: str) -> np.ndarray:
+        return np.asarray(self.weights.get_tensor(self.prefix + name), np.float32)
+
+    def constant(self, array: np.ndarray) -> str:
+        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def smooth(self, x: str) -> str:
+        """Shrink the few dimensions of `x` whose `peaks` would use up the 8-bit range.
+
+        `product` scales its weights up to match. This halves the error of quantising.
+        """
+        self.smoothed.append(x)
+        if self.peaks is None:
+            return x
+        peaks = self.peaks[len(self.smoothed) - 1]
+        divisor = np.sqrt(np.maximum(peaks / np.quantile(peaks, 0.9), 1)).astype(np.float32)
+        x = self.node("Mul", x, self.constant(1 / divisor))
+        self.divisors[x] = divisor[:, None]
+        return x
+
+    def product(self, x: str, name: str, *, bias: bool = True) -> str:
+        """A linear layer with one weight scale a column, and activations quantised as they come."""
+        matrix = self.weight(f"{name}.weight").T * self.divisors.get(x, np.float32(1))
+        scale = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / np.float32(_WEIGHT_RANGE)
+        inputs = [x, self.constant(np.round(matrix / scale).astype(np.int8)), self.constant(scale)]
+        if bias:
+            inputs += ["", self.constant(self.weight(f"{name}.bias"))]
+        return self.node("DynamicQuantizeMatMul", *inputs, domain=_FUSED)
+
+    def norm(self, x: str, name: str) -> str:
+        gain, bias = (self.constant(self.weight(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
+        return self.node("LayerNormalization", x, gain, bias, epsilon=self.config["layer_norm_eps"])
+
+    def layer(self, x: str, name: str) -> str:
+        even = self.smooth(x)
+        parts = (self.product(even, f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
+        heads = self.config["num_attention_heads"]
+        mixed = self.node("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
+        mixed = self.product(mixed, f"{name}.attention.output.dense")
+        x = self.norm(self.node("Add", x, mixed), f"{name}.attention.output")
+        wide = self.product(self.smooth(x), f"{name}.intermediate.dense", bias=False)
+        bias = self.constant(self.weight(f"{name}.intermediate.dense.bias"))
+        wide = self.node("BiasGelu", wide, bias, domain=_FUSED)
+        narrow = self.product(self.smooth(wide), f"{name}.output.dense")
+        return self.norm(self.node("Add", x, narrow), f"{name}.output")
+
+    def serialised(self, layers: int) -> bytes:
+        """The graph. Until the `peaks` are known, its outputs are the values to measure them on."""
+        places = self.weight("embeddings.position_embeddings.weight")[self.config["pad_token_id"] + 1 :]
+        places = places + self.weight("embeddings.token_type_embeddings.weight")[0]
+        x = self.node("Add", "embeddings", self.node("Gather", self.constant(places), "positions"))
+        x = self.norm(x, "embeddings")
+        for number in range(layers):
+            x = self.layer(x, f"encoder.layer.{number}")
+        inputs = [
+            helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "subwords", places.shape[1]]),
+            helper.make_tensor_value_info("positions", TensorProto.INT64, ["subwords"]),
+        ]
+        outputs = [
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
+            for name in (self.smoothed if self.peaks is None else [x])
+        ]
+        model = helper.make_model(
+            helper.make_graph(self.nodes, "encoder", inputs, outputs, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+            ir_version=8,
+        )
+        return bytes(model.SerializeToString())
+
+
+def build(base: Path, layers: int, folder: Path) -> None:
+    """Write the first `layers` layers of the model in `base` to `folder`."""
+    config = json.loads((base / "config.json").read_text("utf-8"))
+    if config.get("model_type") not in ("roberta", "xlm-roberta"):
+        raise ModelError(f"{base}: a {config.get('model_type')} model; only RoBERTa and XLM-R are supported")
+    if not 0 < layers <= config["num_hidden_layers"]:
+        raise ModelError(f"{base}: {layers} layers asked of a model with {config['num_hidden_layers']}")
+    manifest = {
+        "format": BUILD_FORMAT,
+        "width": config["hidden_size"],
+        "positions": config["max_position_embeddings"] - config["pad_token_id"] - 1,
+        "first_id": config["bos_token_id"],
+        "last_id": config["eos_token_id"],
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest), "utf-8")
+
+    tokenizer = json.loads((base / "tokenizer.json").read_text("utf-8"))
+    # Without these, `</s>` in a user's text is spelt out like any other word.
+    tokenizer |= {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
+    (folder / TOKENIZER).write_text(json.dumps(tokenizer), "utf-8")
+
+    with safe_open(base / "model.safetensors", "np") as weights:
+        graph = _Graph(weights, config)
+        # Looked up in NumPy through a memory map, so that only the rows in use take memory.
+        np.save(folder / EMBEDDINGS, graph.weight("embeddings.word_embeddings.weight").astype(np.float16))
+        (folder / GRAPH).write_bytes(graph.serialised(layers))
+        encoder = Encoder(folder, threads=1)
+        measured = encoder.outputs([encoder.subwords(f" {word}") for word in _CALIBRATION.split()])
+        del encoder, graph
+        peaks = [np.abs(values[0]).max(axis=0) for values in measured]
+        (folder / GRAPH).write_bytes(_Graph(weights, config, peaks).serialised(layers))

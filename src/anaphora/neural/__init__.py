@@ -1,0 +1,6 @@
+"""The end-to-end model: words to syntax, mentions and chains in one pass over the text.
+
+`layout` cuts a document into windows. For each, `model` runs the encoder and our networks, `spans` and
+`trees` decode mentions and syntax, `features` describes pairs of mentions, and `entities` adds each mention
+to the bounded memory of entities. `reading` drives these, and `output` writes the result.
+"""

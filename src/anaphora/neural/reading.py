@@ -1,0 +1,258 @@
+"""One pass of the model over one text, window by window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from anaphora.document import ROOT, Document, Word
+from anaphora.english.names import Name, parse_name
+from anaphora.neural import features, trees
+from anaphora.neural.config import STATUSES
+from anaphora.neural.entities import Cues, Entities, Entity, Found
+from anaphora.neural.layout import NONE, Layout, Window, labels
+from anaphora.neural.links import Linker
+from anaphora.neural.memory import Rows
+from anaphora.neural.model import Model
+from anaphora.neural.spans import all_spans, likely_spans, logit
+
+Progress = Callable[[int, int], None]
+CERTAIN = 10.0
+"""The mention score of a span that was given."""
+
+_INFERABLE, _AGGREGATE = STATUSES.index("inferable"), STATUSES.index("aggregate")
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    weights: np.ndarray = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@dataclass
+class _Spans:
+    """A window's mentions in text order, as tokens. `words` are their first and end words."""
+
+    firsts: np.ndarray
+    lasts: np.ndarray
+    scores: np.ndarray
+    words: list[tuple[int, int]]
+
+
+class Reading:
+    """Reads a text, whole or in parts, under one scheme. `output.annotate` writes down what it found."""
+
+    def __init__(self, model: Model, scheme: str) -> None:
+        self.model, self.config = model, model.config
+        self.decoding = self.config.schemes[scheme]
+        self.entities = Entities(self.decoding)
+        self.expletives: list[int] = []
+        self._scheme = np.array([self.config.scheme_number(scheme)])
+        self._layout = Layout(model.speller, self.config.window)
+        self._memory: Rows | None = None
+        self._words: list[Word] = []
+        self._tags = [(*tag.split(" ", 1), None)[:2] for tag in self.config.tags]
+        self._expletive = [n for n, name in enumerate(self.config.relations) if name == "expl"]
+        self._person = (
+            self.config.entity_types.index("person") if "person" in self.config.entity_types else NONE
+        )
+
+    def read(self, part: Document, progress: Progress | None = None) -> None:
+        """Read on. Words that have no syntax get it, with heads numbered through the whole text."""
+        offset = len(self._words)
+        self._words += part.words
+        given = None
+        if part.given_mentions is not None:
+            spans = {(m.first_word, m.end_word) for m in part.given_mentions if m.word_spans}
+            given = np.array(sorted(spans), np.int64).reshape(-1, 2) + offset
+        parse = all(word.head is None for word in part.words)
+        for window in self._layout.windows(part):
+            self._read_window(window, given, parse)
+            if progress:
+                progress(int(window.tokens["at"][-1]) + 1 - offset, len(part.words))
+        if parse and self.config.relations:
+            trees.complete(part, offset)
+
+    def _read_window(self, window: Window, given: np.ndarray | None, parse: bool) -> None:
+        tokens = window.tokens
+        firsts, lasts = all_spans(window, self.config.longest_mention)
+        states, x, arcs, scores = self.model.words(
+            states=self.model.encode(window.subwords)[None],
+            features=features.token_features(window)[None],
+            segments=window.segment_of[None],
+            firsts=firsts,
+            lasts=lasts,
+            schemes=self._scheme,
+        )
+        states, x, scores = states[0], x[0], scores[0]
+        parents = trees.decode(arcs[0], window.borders) if self.config.relations else arcs[0].argmax(axis=1)
+        tags, relations = self.model.syntax(x=x, parents=parents)
+        best_tags = tags.argmax(axis=1)
+        if parse and self.config.relations:
+            self._write_syntax(window, parents, best_tags, relations)
+        if given is None:
+            scores = self._without_expletives(window, firsts, lasts, scores, relations)
+            chosen = likely_spans(firsts, lasts, scores, logit(self.decoding.mention))
+            spans = self._with_labels(window, firsts[chosen], lasts[chosen], scores[chosen])
+        else:
+            spans = self._given(window, given)
+        if not spans.words:
+            return
+        table, heads = features.mention_table(tokens, parents, spans.firsts, spans.lasts)
+        table["number"] += len(self.entities.found)
+        anaphor, antecedent, lexical, types, statuses = self.model.mentions(
+            states=states,
+            x=x,
+            firsts=spans.firsts,
+            lasts=spans.lasts,
+            heads=heads,
+            governors=parents[heads],
+            features=features.mention_features(table),
+        )
+        new = Rows(table, antecedent, lexical, -np.logaddexp(np.float32(0), -spans.scores))
+        memory = new if self._memory is None else self._memory + new
+        linker = Linker(self.model, anaphor, new, memory, self._scheme)
+        types = _softmax(types)
+        names = self._names(spans, table, best_tags[heads])
+        self._place(spans, tokens["word"][heads], table, names, types, linker)
+        if self.config.has_status:
+            self._relate(_softmax(statuses), linker)
+        self._memory = memory.forgetting(self.entities.found)
+
+    def _write_syntax(
+        self, window: Window, parents: np.ndarray, tags: np.ndarray, relations: np.ndarray
+    ) -> None:
+        tokens, names = window.tokens, self.config.relations
+        heads = np.where(parents == np.arange(len(parents)), ROOT, tokens["word"][parents])
+        if "root" in names:
+            relations = np.where(np.arange(len(names)) == names.index("root"), -np.inf, relations)
+        own = np.flatnonzero(tokens["label"][window.context :] == 0) + window.context
+        columns = tokens["word"], heads, tags, relations.argmax(axis=1)
+        for number, head, tag, relation in zip(*(column[own].tolist() for column in columns), strict=True):
+            word = self._words[number]
+            word.head, word.deprel = head, "root" if head == ROOT else names[relation]
+            if self._tags:
+                word.upos, word.xpos = word.upos or self._tags[tag][0], word.xpos or self._tags[tag][1]
+
+    def _without_expletives(
+        self, window: Window, firsts: np.ndarray, lasts: np.ndarray, scores: np.ndarray, relations: np.ndarray
+    ) -> np.ndarray:
+        """Note the words that the parser and the mention scorer together take for expletives."""
+        if not self._expletive:
+            return scores
+        alone = np.flatnonzero(firsts == lasts)
+        parsed = _softmax(relations)[firsts[alone], self._expletive[0]]
+        # Without singletons, a low mention score only says that nothing links to the word.
+        refers = 1 / (1 + np.exp(-scores[alone].clip(-20))) if self.decoding.singletons else 1 - parsed
+        empty = alone[(parsed > 0.1) & (parsed > refers * self.config.expletive)]
+        self.expletives += window.tokens["word"][firsts[empty]].tolist()
+        scores[empty] = -CERTAIN
+        return scores
+
+    def _given(self, window: Window, given: np.ndarray) -> _Spans:
+        """The given mentions that start in the window. The model reads one up to the window's end."""
+        tokens = window.tokens
+        own = np.flatnonzero(tokens["word"][window.context :] != NONE) + window.context
+        words = tokens["word"][own]
+        mine = given[(given[:, 0] >= words[0]) & (given[:, 0] <= words[-1])] if len(own) else given[:0]
+        firsts = own[np.searchsorted(words, mine[:, 0])]
+        lasts = np.maximum(firsts, own[np.searchsorted(words, mine[:, 1]) - 1])
+        return self._with_labels(window, firsts, lasts, np.full(len(mine), CERTAIN), mine)
+
+    @staticmethod
+    def _with_labels(
+        window: Window,
+        firsts: np.ndarray,
+        lasts: np.ndarray,
+        scores: np.ndarray,
+        words: np.ndarray | None = None,
+    ) -> _Spans:
+        at, word = window.tokens["at"], window.tokens["word"]
+        if words is None:
+            words = np.stack([at[firsts], at[lasts] + 1], axis=1)
+        taken = set(zip(firsts.tolist(), lasts.tolist(), strict=True))
+        more = np.array([span for span in labels(window) if span not in taken], np.int64).reshape(-1, 2)
+        firsts, lasts = np.concatenate([firsts, more[:, 0]]), np.concatenate([lasts, more[:, 1]])
+        scores = np.concatenate([scores, np.full(len(more), CERTAIN)]).astype(np.float32)
+        words = np.concatenate([words, word[more] + [0, 1]])
+        order = np.lexsort((-lasts, firsts))
+        return _Spans(firsts[order], lasts[order], scores[order], [(a, b) for a, b in words[order].tolist()])
+
+    def _names(self, spans: _Spans, table: np.ndarray, head_tags: np.ndarray) -> list[Name | None]:
+        """The proper name that each mention is, where the model's language is one whose names we can parse."""
+        names: list[Name | None] = [None] * len(table)
+        if self.config.language == "en" and self._tags:
+            rows = zip(
+                spans.words,
+                head_tags.tolist(),
+                table["label"].tolist(),
+                table["capital"].tolist(),
+                strict=True,
+            )
+            for row, ((first, end), tag, is_label, capital) in enumerate(rows):
+                if first != NONE and (is_label or self._tags[tag][0] == "PROPN"):
+                    names[row] = parse_name(
+                        [word.text for word in self._words[first:end]], proper=not capital
+                    )
+        return names
+
+    def _place(
+        self,
+        spans: _Spans,
+        heads: np.ndarray,
+        table: np.ndarray,
+        names: list[Name | None],
+        types: np.ndarray,
+        linker: Linker,
+    ) -> None:
+        """Give each of the window's mentions its entity."""
+        speakers = np.where(table["turn"] == NONE, table["speaker"], NONE)
+        humans = (types.argmax(axis=1) == self._person) | (table["label"] == 1)
+        columns = (
+            heads,
+            spans.scores,
+            table["paradigm"],
+            table["person"],
+            table["gender"],
+            speakers,
+            table["label"],
+            humans,
+        )
+        rows = zip(
+            spans.words, names, types, linker.antecedents(), *(c.tolist() for c in columns), strict=True
+        )
+        for (
+            first,
+            end,
+        ), name, kinds, links, head, score, paradigm, person, gender, speaker, label, human in rows:
+            mention = Found(first, end, head, first != NONE, score, paradigm > 0)
+            self.entities.add(mention, Cues(person, gender, speaker, bool(label), name, human), *links)
+            entity = mention.entity
+            if label and self._person != NONE:
+                kinds = np.eye(len(kinds), dtype=kinds.dtype)[self._person]
+            entity.types = kinds.copy() if entity.types is None else entity.types + kinds
+
+    def _relate(self, statuses: np.ndarray, linker: Linker) -> None:
+        """Give first mentions their status, the inferable their anchor and the aggregate their members."""
+        found = self.entities.found
+        mentions = found[-len(statuses) :]
+        chosen = statuses[:, :_INFERABLE].argmax(axis=1)
+        chosen[statuses[:, _INFERABLE] > self.config.inferable] = _INFERABLE
+        chosen[statuses[:, _AGGREGATE] > self.config.aggregate] = _AGGREGATE
+        for mention, status in zip(mentions, chosen.tolist(), strict=True):
+            mention.status = status
+        rows = [row for row, m in enumerate(mentions) if m.status >= _INFERABLE and m.opens]
+        for row, (numbers, anchors, members) in zip(rows, linker.relatives(rows), strict=True):
+            mention = mentions[row]
+            scores = anchors if mention.status == _INFERABLE else members
+            best: dict[Entity, float] = {}
+            for score, number in sorted(zip(scores, numbers, strict=True), reverse=True):
+                best.setdefault(found[number].entity, score)
+            best.pop(mention.entity, None)
+            if mention.status == _INFERABLE:
+                mention.anchor = next(iter(best), None)
+            elif len(best) > 1:
+                mention.entity.members = tuple(
+                    e for rank, (e, score) in enumerate(best.items()) if rank < 2 or score > 0
+                )

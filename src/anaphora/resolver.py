@@ -1,0 +1,133 @@
+"""Pick a model and run the stages: text, then chains, then what the chains say."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from anaphora import discourse, text
+from anaphora.conversation import Conversation
+from anaphora.document import Document, check_size
+from anaphora.encoder import Encoder, prepare
+from anaphora.errors import InputError, ModelError
+from anaphora.neural.config import CONFIG, ModelConfig
+from anaphora.neural.model import Model
+from anaphora.neural.output import annotate
+from anaphora.neural.reading import Progress, Reading
+
+SHIPPED = Path(__file__).with_name("models")
+DEFAULT = "default"
+
+
+def model_folder(name: str | PathLike[str]) -> Path:
+    """The folder of a shipped model, or else the folder at the path `name`."""
+    shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{CONFIG}"))
+    folder = SHIPPED / str(name) if name in shipped else Path(name)
+    if not (folder / CONFIG).is_file():
+        raise ModelError(
+            f"no model {str(name)!r}: give one of {', '.join(shipped)}, or a folder with a {CONFIG}"
+        )
+    return folder
+
+
+class Resolver:
+    """A loaded model, from `anaphora.load`. Call it on a text. It is safe to share between threads."""
+
+    def __init__(self, model: Model, scheme: str = DEFAULT) -> None:
+        self._model = model
+        self._scheme = scheme
+        self._trained_scheme(scheme)
+
+    @property
+    def schemes(self) -> tuple[str, ...]:
+        """The annotation schemes that this model can follow."""
+        config = self._model.config
+        return DEFAULT, *(name for name in config.schemes if name not in (*config.auxiliary, DEFAULT))
+
+    def __call__(
+        self, text: str | Document, scheme: str | None = None, *, progress: Progress | None = None
+    ) -> Document:
+        """Find the chains of a text, or of a document with its own words, speakers or given mentions.
+
+        A document that is passed in is not changed, and its chains are not looked at. `progress` is called
+        now and then with the number of words read and the number in all.
+        """
+        scheme = scheme or self._scheme
+        reading = Reading(self._model, self._trained_scheme(scheme))
+        doc = _with_words(text)
+        reading.read(doc, progress)
+        return self._finish(reading, doc, scheme)
+
+    def pipe(self, texts: Iterable[str | Document], scheme: str | None = None) -> Iterator[Document]:
+        """Resolve texts lazily and in order. No result depends on the other texts."""
+        if isinstance(texts, str):
+            raise InputError("pipe takes many texts; call the resolver itself on one")
+        return (self(each, scheme) for each in texts)
+
+    def conversation(self, scheme: str | None = None) -> Conversation:
+        """Start a conversation, to which turns are added one by one."""
+        scheme = scheme or self._scheme
+        reading = Reading(self._model, self._trained_scheme(scheme))
+        return Conversation(reading, lambda doc: self._finish(reading, doc, scheme))
+
+    def _finish(self, reading: Reading, doc: Document, scheme: str) -> Document:
+        annotate(reading, doc)
+        doc.scheme = scheme
+        discourse.describe(doc, english=self._model.config.language == "en")
+        return doc
+
+    def _trained_scheme(self, scheme: str) -> str:
+        if scheme not in self.schemes:
+            raise InputError(f"this model has no scheme {scheme!r}; choose from {', '.join(self.schemes)}")
+        return next(iter(self._model.config.schemes)) if scheme == DEFAULT else scheme
+
+
+def _with_words(given: str | Document) -> Document:
+    """A new document with the words, sentences and speakers of the input, found if it has none."""
+    if isinstance(given, str):
+        given = Document(given)
+    if not isinstance(given, Document):
+        raise InputError(
+            f"cannot resolve a {type(given).__name__}: give a string, or a Document such as "
+            "Document.from_words makes"
+        )
+    check_size(len(given.text))
+    doc = given.unlabelled()
+    if given.given_mentions is not None:
+        doc.given_mentions = [replace(mention) for mention in given.given_mentions]
+    return text.align(doc)
+
+
+def load(
+    name: str | PathLike[str] = "fast",
+    *,
+    threads: int | None = None,
+    scheme: str = DEFAULT,
+    encoder: str | PathLike[str] | None = None,
+) -> Resolver:
+    """Load a shipped model by name, or a model folder.
+
+    The first use downloads and builds the base encoder, unless `encoder` names a folder that has it.
+    `threads=None` uses every core. `scheme` is the one to follow where a call names none.
+    """
+    if threads is not None and threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    folder = model_folder(name)
+    config = ModelConfig.load(folder)
+    built = prepare(config.encoder, None if encoder is None else Path(encoder))
+    return Resolver(Model(folder, config, Encoder(built, threads), threads), scheme)
+
+
+_default: Resolver | None = None
+_loading = threading.Lock()
+
+
+def resolve(text: str | Document, scheme: str | None = None) -> Document:
+    """Resolve one text with the default model, which is loaded once."""
+    global _default
+    with _loading:
+        _default = _default or load()
+    return _default(text, scheme)

@@ -1,0 +1,1 @@
+"""Fit and export models. PyTorch is imported here and nowhere else."""

@@ -1,0 +1,119 @@
+"""Read a recipe's corpora, check them, and make the variants that training reads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fnmatch import fnmatch
+from pathlib import Path
+from random import Random
+
+from anaphora import formats, text
+from anaphora.augment import TRANSFORMS
+from anaphora.document import Chain, Document, Sentence
+from anaphora.english.pronouns import pronoun
+from anaphora.errors import InputError
+from anaphora.training.recipe import Corpus
+
+SCHEME = "scheme"
+"""The chain attribute that marks the labels of a `same_text_as` corpus."""
+
+
+def read(path: Path, exclude: list[str] | None = None) -> list[Document]:
+    """The documents at `path`, each with words."""
+    docs = [
+        text.align(doc)
+        for doc in formats.read(path)
+        if not any(fnmatch(str(doc.id), pattern) for pattern in exclude or ())
+    ]
+    if not any(len(chain.mentions) > 1 for doc in docs for chain in doc.chains):
+        raise InputError(f"no coreference chain in its {len(docs)} documents, so nothing to learn from", path)
+    return [doc for doc in docs if doc.words]
+
+
+def read_training(corpus: Corpus, others: list[Corpus], folder: Path) -> list[Document]:
+    """A corpus's training documents, with the chains of the corpora that label the same text."""
+    for name in {name for variant in corpus.variants for name in variant.split("+") if name}:
+        if name not in VARIANTS:
+            raise InputError(f"unknown variant {name!r} in the recipe; known are {', '.join(VARIANTS)}")
+    docs = read(folder / corpus.train, corpus.exclude)
+    for doc in docs:
+        doc.source = {}
+    for other in others:
+        if other.same_text_as == corpus.scheme and not corpus.partial:
+            _lay_over(docs, other, folder / other.train)
+    return docs
+
+
+def _lay_over(docs: list[Document], corpus: Corpus, path: Path) -> None:
+    twins = {doc.id: doc for doc in read(path)}
+    for doc in docs:
+        twin = twins.get(doc.id)
+        if twin is None or len(twin.words) != len(doc.words):
+            raise InputError(
+                f"has no document {doc.id} with the words of the {corpus.same_text_as} corpus", path
+            )
+        for chain in twin.chains:
+            mentions = [
+                doc.mention_of_words(m.first_word, m.end_word) for m in chain.mentions if m.word_spans
+            ]
+            doc.chains.append(Chain(len(doc.chains), mentions, attributes={SCHEME: corpus.scheme}))
+
+
+def _without_speakers(doc: Document, _: Random) -> Iterator[Document]:
+    yield replace(doc, sentences=[replace(sentence, speaker=None) for sentence in doc.sentences])
+
+
+def _excerpts(doc: Document, rng: Random) -> Iterator[Document]:
+    """Passages of one to four sentences that stand alone, as users' short texts do."""
+    start = 0
+    while start < len(doc.sentences):
+        sentences = doc.sentences[start : start + rng.randint(1, 4)]
+        excerpt = _cut(doc, sentences)
+        linked = [chain for chain in excerpt.chains if len(chain.mentions) > 1]
+        usable = bool(linked) and not any(map(_is_nameless, excerpt.chains))
+        if usable:
+            yield excerpt
+        start += len(sentences) if usable else 1
+
+
+def _is_nameless(chain: Chain) -> bool:
+    forms = [pronoun(mention.text) for mention in chain.mentions]
+    return all(form is not None and form.paradigm.person == 3 for form in forms)
+
+
+def _cut(doc: Document, sentences: list[Sentence]) -> Document:
+    """The sentences as a document that keeps the whole text, so that character offsets hold."""
+    first, end = sentences[0].first_word, sentences[-1].end_word
+    words = [
+        replace(word, head=word.head - first) if word.head is not None and word.head >= 0 else word
+        for word in doc.words[first:end]
+    ]
+    chains = []
+    for chain in doc.chains:
+        inside = [m for m in chain.mentions if m.word_spans and first <= m.first_word and m.end_word <= end]
+        moved = [
+            replace(m, word_spans=((m.first_word - first, m.end_word - first),), head=None) for m in inside
+        ]
+        if moved:
+            chains.append(replace(chain, mentions=moved))
+    sentences = [Sentence(s.first_word - first, s.end_word - first, s.speaker) for s in sentences]
+    return Document(doc.text, doc.id, chains, words, sentences)
+
+
+def _single(name: str) -> Callable[[Document, Random], Iterator[Document]]:
+    return lambda doc, rng: iter([TRANSFORMS[name](doc, rng)])
+
+
+VARIANTS = {name: _single(name) for name in TRANSFORMS} | {
+    "no-speakers": _without_speakers,
+    "excerpts": _excerpts,
+}
+
+
+def variant(doc: Document, names: str, rng: Random) -> list[Document]:
+    """What the transforms in `names`, joined by `+`, make of a document."""
+    docs = [doc]
+    for name in filter(None, names.split("+")):
+        docs = [made for each in docs for made in VARIANTS[name](each, rng)]
+    return docs

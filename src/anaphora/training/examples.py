@@ -1,0 +1,159 @@
+"""Turn a labelled document into windows, cached encoder output and arrays of labels."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from anaphora._files import atomic_write
+from anaphora.document import ROOT, Chain, Document, Mention
+from anaphora.encoder import Encoder
+from anaphora.neural.config import STATUSES, ModelConfig
+from anaphora.neural.layout import FIRST_SINGULAR, NONE, Layout, Speller, Window, labels
+from anaphora.training.corpora import SCHEME
+from anaphora.training.recipe import Corpus
+
+UNLABELLED = -100
+LABEL = np.dtype([(name, np.int64) for name in ("first", "last", "entity", "type", "status", "anchor")])
+_STATUS = {"brand-new": "new", "unused": "common", "inferable": "inferable"}
+
+
+@dataclass
+class Labels:
+    """One scheme's mentions as `LABEL` rows over token numbers, and the members of its plural entities."""
+
+    mentions: np.ndarray
+    members: dict[int, list[int]]
+
+
+@dataclass
+class Example:
+    """A document ready to train on. `syntax` has a row of parent token, tag and relation for each token."""
+
+    windows: list[Window]
+    states: Path
+    syntax: np.ndarray
+    labels: dict[int, Labels]
+    partial: bool
+
+    def __len__(self) -> int:
+        return len(self.syntax)
+
+
+def tag_of(upos: str | None, xpos: str | None) -> str:
+    return f"{upos} {xpos or ''}".strip()
+
+
+class Preparer:
+    """Makes examples, and keeps the encoder's output in `cache` under a digest of its input."""
+
+    def __init__(self, config: ModelConfig, encoder: Encoder, cache: Path) -> None:
+        self.config = config
+        self.encoder = encoder
+        self.cache = cache / config.encoder.folder_name
+        self.cache.mkdir(parents=True, exist_ok=True)
+        self.speller = Speller(config.lexicon, encoder.subwords)
+        self.tags, self.relations, self.types = (
+            {name: number for number, name in enumerate(names)}
+            for names in (config.tags, config.relations, config.entity_types)
+        )
+
+    def __call__(self, doc: Document, corpus: Corpus, window: int, schemes: list[str]) -> Example | None:
+        """`schemes` are the corpus's own and those laid over it. None if there is nothing to read."""
+        windows = list(Layout(self.speller, window).windows(doc))
+        if not windows:
+            return None
+        tokens = np.concatenate([window.tokens for window in windows])
+        token_of = np.full(len(doc.words), NONE)
+        is_word = (tokens["word"] != NONE) & (tokens["label"] == 0)
+        token_of[tokens["word"][is_word]] = np.flatnonzero(is_word)
+        starts = np.cumsum([0, *(len(window.tokens) for window in windows)])
+        segments = np.concatenate([w.segment_of + start for w, start in zip(windows, starts, strict=False)])
+        speakers = [
+            (a + start, b + start) for w, start in zip(windows, starts, strict=False) for a, b in labels(w)
+        ]
+        found = {}
+        for scheme in schemes:
+            chains = [chain for chain in doc.chains if chain.attributes.get(SCHEME, corpus.scheme) == scheme]
+            rows = self._mentions(chains, token_of, segments)
+            rows += _speaker_rows(rows, speakers, tokens)
+            members = {chain.id: chain.members for chain in chains if chain.members}
+            found[self.config.scheme_number(scheme)] = Labels(np.array(rows, LABEL), members)
+        example = Example(
+            windows, self._encode(windows), self._syntax(doc, token_of, segments), found, corpus.partial
+        )
+        for window_ in windows:
+            window_.subwords = []
+        return example
+
+    def _encode(self, windows: list[Window]) -> Path:
+        digest = hashlib.sha256(repr([window.subwords for window in windows]).encode()).hexdigest()
+        path = self.cache / f"{digest[:24]}.npy"
+        if not path.is_file():
+            states = np.concatenate([self.encoder(window.subwords) for window in windows])
+            with atomic_write(path, binary=True) as file:
+                np.save(file, states.astype(np.float16))
+        return path
+
+    def _syntax(self, doc: Document, token_of: np.ndarray, segments: np.ndarray) -> np.ndarray:
+        syntax = np.full((len(segments), 3), UNLABELLED)
+        for word, token in zip(doc.words, token_of.tolist(), strict=True):
+            if token == NONE or word.head is None or word.deprel is None:
+                continue
+            parent = token if word.head == ROOT else token_of[word.head]
+            syntax[token, 1] = self.tags.get(tag_of(word.upos, word.xpos), UNLABELLED)
+            if parent != NONE and segments[parent] == segments[token]:
+                syntax[token, 0], syntax[token, 2] = parent, self.relations.get(word.deprel, UNLABELLED)
+        return syntax
+
+    def _mentions(
+        self, chains: list[Chain], token_of: np.ndarray, segments: np.ndarray
+    ) -> list[tuple[int, ...]]:
+        """The mentions that the model could find: unbroken, inside a sentence and not too long."""
+        rows: dict[tuple[int, int], tuple[int, ...]] = {}
+        for chain in chains:
+            for mention in chain.mentions:
+                inside = (
+                    token_of[mention.first_word : mention.end_word] if len(mention.word_spans) == 1 else []
+                )
+                seen = [int(token) for token in inside if token != NONE]
+                if (
+                    seen
+                    and segments[seen[0]] == segments[seen[-1]]
+                    and len(seen) <= self.config.longest_mention
+                ):
+                    kind = self.types.get(mention.entity_type or "", UNLABELLED)
+                    anchor = NONE if mention.anchor is None else mention.anchor
+                    row = seen[0], seen[-1], chain.id, kind, _status(mention, chain), anchor
+                    rows.setdefault(row[:2], row)
+        return list(rows.values())
+
+
+def _status(mention: Mention, chain: Chain) -> int:
+    """Only first mentions have one to learn: the links say which are old."""
+    if mention.status not in _STATUS or mention is not chain.mentions[0]:
+        return UNLABELLED
+    return STATUSES.index("aggregate" if chain.members else _STATUS[mention.status])
+
+
+def _speaker_rows(
+    rows: list[tuple[int, ...]], spans: list[tuple[int, int]], tokens: np.ndarray
+) -> list[tuple[int, ...]]:
+    """Speakers' labels as mentions: of the entity that says *I*, or else the one with that name."""
+    if not spans:
+        return []
+    says_i = (tokens["person"] == FIRST_SINGULAR) & (tokens["turn"] == NONE)
+    votes = Counter((int(tokens["speaker"][a]), entity) for a, b, entity, *_ in rows if a == b and says_i[a])
+    entity_of = {speaker: entity for (speaker, entity), _ in reversed(votes.most_common())}
+    keys = tokens["key"]
+    named = {int(keys[a : b + 1].sum()): entity for a, b, entity, *_ in reversed(rows)}
+    added = []
+    for first, last in spans:
+        speaker = int(tokens["speaker"][first])
+        entity = entity_of.get(speaker, named.get(int(keys[first : last + 1].sum()), 10**9 + speaker))
+        added.append((first, last, entity, UNLABELLED, UNLABELLED, NONE))
+    return list(added)

@@ -18,7 +18,7 @@ SPLITS = (
 
 
 class Publisher(BaseHTTPRequestHandler):
-    """Answers with the path itself, unless `server.answers` has bytes, or a list of failures to give first."""
+    """Answers with the path itself, unless `server.answers` has bytes, or failures to give first."""
 
     def do_GET(self):
         self.server.asked.append(self.path)

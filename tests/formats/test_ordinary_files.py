@@ -182,6 +182,12 @@ def test_without_a_callback_the_first_error_is_raised():
         next(docs)
 
 
+def test_a_stream_is_json_lines_although_its_first_line_is_damaged():
+    errors = []
+    docs = list(formats.read(io.StringIO('ext": "a"}\n{"text": "b"}\n{"text": "c"}'), on_error=errors.append))
+    assert ([doc.text for doc in docs], [error.line for error in errors]) == (["b", "c"], [1])
+
+
 def test_a_record_is_given_before_the_next_is_asked_for():
     class Pipe(io.RawIOBase):
         sent = 0

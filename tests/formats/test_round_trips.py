@@ -24,7 +24,7 @@ GAPS = st.sampled_from([" ", " ", "", "\n", "\n\n", "  ", "\t", "\r\n", "\u00a0"
 
 @st.composite
 def documents(draw, gaps=False):
-    """Documents with any spacing and nested or crossing mentions; with `gaps`, discontinuous and zero ones."""
+    """Documents with any spacing and crossing mentions; with `gaps`, discontinuous and zero ones too."""
     doc = Document(draw(st.sampled_from(["", " ", "\n"])), draw(st.sampled_from(["a", "nw/b_3", "c d"])))
     for words in draw(st.lists(st.lists(WORDS, min_size=1, max_size=6), min_size=1, max_size=3)):
         first = len(doc.words)

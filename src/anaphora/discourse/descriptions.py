@@ -92,7 +92,7 @@ class DescriptionFinder:
         return None
 
     def _stand_together(self, first: Mention, second: Mention, head: int) -> bool:
-        """Whether neighbours fill one place in a clause, unlike those in "When I met Ana, the dean smiled"."""
+        """Whether neighbours fill one place in a clause, unlike in "When I met Ana, the dean smiled"."""
         tree = self._tree
         if first.head is None or tree.sentence(first.head) != tree.sentence(head):
             return False

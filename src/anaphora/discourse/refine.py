@@ -12,6 +12,9 @@ from anaphora.discourse.spans import halves, has_possessive_ending
 from anaphora.document import Chain, Document, Mention, NonReferring, Span
 from anaphora.english.syntax import NOMINAL_TAGS, Tree
 
+# An extraposed *it* has a chain of two, so a long chain need not be searched for its clause.
+_NEARBY = 4
+
 
 def refine(doc: Document, tree: Tree) -> list[tuple[int, Mention]]:
     """Move what does not refer from the chains to `doc.non_referring`, and renumber the chains.
@@ -19,16 +22,15 @@ def refine(doc: Document, tree: Tree) -> list[tuple[int, Mention]]:
     The mentions must have their own features. Returns the descriptions, each with the id of its chain.
     """
     editor = ChainEditor(doc)
-    mentions = doc.mentions
     merger = _Merger(doc, editor)
+    found = []
+    for mention in doc.mentions:
+        if mention.form != "pronoun" and not editor.is_removed(mention):
+            found += _trim(doc, tree, editor, merger, mention)
     for mention in generic_you(doc, tree):
         editor.remove(mention)
         doc.non_referring.append(NonReferring(mention.start, mention.end, mention.text, "generic"))
     _remove_expletives(doc, tree, editor)
-    found = []
-    for mention in mentions:
-        if mention.form != "pronoun" and not editor.is_removed(mention):
-            found += _trim(doc, tree, editor, merger, mention)
     left = [mention for mention in doc.mentions if not editor.is_removed(mention)]
     found += DescriptionFinder(tree, left, editor.chain_of)
     descriptions = _detach(found, editor, merger)
@@ -56,7 +58,7 @@ def _remove_expletives(doc: Document, tree: Tree, editor: ChainEditor) -> None:
 
 
 def _extraposed(doc: Document, tree: Tree, editor: ChainEditor, word: int, it: Mention) -> list[Mention]:
-    """The clause that GUM links to the *it* of "It is wise to wait", and that is a mention for no other cause."""
+    """The clause that GUM makes a mention only to link it to the *it* of "It is wise to wait"."""
     end = tree.sentence_span(word)[1]
     return [
         mention
@@ -65,9 +67,6 @@ def _extraposed(doc: Document, tree: Tree, editor: ChainEditor, word: int, it: M
         and word < mention.head < end
         and (doc.words[mention.head].upos not in NOMINAL_TAGS or tree.relation(mention.head) == "csubj")
     ]
-
-
-_NEARBY = 4
 
 
 def _trim(
@@ -96,14 +95,11 @@ def _trim(
     name.role = role
     merger.note(name)
     phrase = doc.mention_of_words(*phrase_span)
-    if known := editor.at(phrase.start, phrase.end):
-        phrase = known
-    else:
-        phrase.entity_type = entity_type
-        phrase.head = phrase_span[1] - 1 if phrase_span[1] == name_span[0] else None
-        describe_mention(doc, tree, phrase)
-        editor.chain_of[id(phrase)] = editor.chain_of[id(name)]
-    return [Description(phrase, name, "prenominal" if phrase_span[1] == name_span[0] else "appositive")]
+    is_prenominal = phrase_span[1] == name_span[0]
+    phrase.entity_type, phrase.head = entity_type, phrase_span[1] - 1 if is_prenominal else None
+    describe_mention(doc, tree, phrase)
+    editor.chain_of[id(phrase)] = editor.chain_of[id(name)]
+    return [Description(phrase, name, "prenominal" if is_prenominal else "appositive")]
 
 
 def _detach(found: list[Description], editor: ChainEditor, merger: _Merger) -> list[Description]:
@@ -119,7 +115,8 @@ def _detach(found: list[Description], editor: ChainEditor, merger: _Merger) -> l
     }
     taken = []
     for description in found:
-        phrase, host = description.phrase, editor.heir(description.host)
+        phrase = editor.at(description.phrase.start, description.phrase.end) or description.phrase
+        host = editor.heir(description.host)
         if editor.is_removed(phrase) or host is phrase:
             continue
         own = editor.chain_of[id(phrase)]

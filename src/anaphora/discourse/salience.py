@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from anaphora.document import Document
 
-WEIGHTS = (0.0, 1.0, 1.0, -1.0, 0.3, 0.3, 0.0, 0.0)
+WEIGHTS = (-1.08, 0.48, 2.07, -2.18, 0.6, 0.27, -1.56, -0.32)
 """A logistic model over `salience_features`, fitted on GUM train by `benchmarks/salience.py --fit`."""
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from anaphora.discourse.attribution import attribute
 from anaphora.discourse.entities import describe_entities, describe_mentions
 from anaphora.discourse.refine import refine
 from anaphora.discourse.salience import rate_salience
@@ -13,11 +14,13 @@ from anaphora.english.syntax import Tree
 def describe(doc: Document, *, english: bool = True) -> None:
     """Describe the mentions and chains of `doc` in place.
 
-    Chains and spans change only under the `default` scheme, and never where the user gave the mentions.
+    Chains and spans change only under the `default` scheme, and mentions that the user gave all stay.
     Without `english`, only what tags, trees and chains show in any language is filled in.
     """
     tree = Tree(doc)
     describe_mentions(doc, tree, english=english)
+    if english:
+        attribute(doc, tree, join=doc.scheme == "default")
     described = []
     if english and doc.scheme == "default" and doc.given_mentions is None:
         described = refine(doc, tree)

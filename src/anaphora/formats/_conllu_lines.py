@@ -31,6 +31,8 @@ def original_lines(doc: Document) -> list[list[str]] | None:
     data = kept(doc, "conllu", sentences=list, fields=str)
     if data is None or len(data["sentences"]) != len(doc.sentences):
         return None
+    if not {"eid", "GRP"} & set(data["fields"].split("-")):
+        return None
     result, empty_nodes = [], 0
     for lines, sentence in zip(data["sentences"], doc.sentences, strict=True):
         if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):

@@ -130,6 +130,9 @@ def by_content(source: Source) -> str | None:
     top = list(islice(source.head(), 10))
     if first.startswith(("{", "[")) and _JSON_START.match("".join(top[:4])):
         return _json_kind("".join(source.head()))
+    objects = [line for line in top if _JSON_START.match(line) and line.endswith("}")]
+    if len(objects) > len(top) / 2 or (objects and len(top) == 2):
+        return _json_kind(objects[0])  # JSON Lines whose first record is damaged.
     if first.startswith("<"):
         start = "".join(top)[:2000]
         if "<knowtator-project" in start:

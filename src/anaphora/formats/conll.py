@@ -239,7 +239,7 @@ class ConllOutput(Output):
         original = _original(doc)
         if original:
             rows, none = original["rows"], original["none"]
-            if original["header"] and (original.get("id") == doc.id or not original.get("name")):
+            if BEGIN.fullmatch(original["header"]) and (original.get("id") == doc.id or not original.get("name")):
                 header = original["header"]
         else:
             rows, none = self._rows(doc, name, part), "-"
@@ -291,7 +291,7 @@ class ConllOutput(Output):
 def _original(doc: Document) -> dict[str, Any] | None:
     """The columns that the reader kept, if they still fit, with any words and speakers changed since."""
     data = kept(doc, "conll", header=str, rows=list, word_column=int, none=str)
-    if data is None or len(data["rows"]) != len(doc.words):
+    if data is None or len(data["rows"]) != len(doc.words) or data["none"] not in _NOTHING:
         return None
     rows = [str(row).split("\t") for row in data["rows"]]
     column, speaker = data["word_column"], data.get("speaker_column") or 0

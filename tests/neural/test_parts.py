@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anaphora import Document
+from anaphora.english.names import parse_name
+from anaphora.neural import features, memory, trees
+from anaphora.neural.config import Decoding
+from anaphora.neural.entities import Cues, Entities, Entity, Found
+from anaphora.neural.layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND, Layout, Speller
+from anaphora.neural.spans import all_spans, likely_spans
+from anaphora.text import segment
+from anaphora.training.lexicon import lexicon
+
+
+def windows(doc, size=320):
+    """Windows whose subwords are the pieces of text themselves."""
+    return list(Layout(Speller(lexicon("en"), lambda piece: (piece,)), size).windows(doc))
+
+
+def read(window):
+    return "".join(piece for word in window.subwords for piece in word).strip()
+
+
+def test_given_words_are_spaced_as_in_print():
+    doc = Document.from_words([["“", "I", "do", "n’t", "(", "yet", ")", ",", "”", "she", "said", "."]])
+    assert read(windows(doc)[0]) == '"I don\'t (yet)," she said.'
+
+
+def test_given_speakers_read_like_a_transcript():
+    given = Document.from_words([["Hello", "."], ["Sit", "."], ["Thanks", "."]], speakers=["AnaRuiz", "AnaRuiz", "Ben"])
+    raw = segment("[10:01] Ana Ruiz: Hello. Sit.\n[10:02] Ben: **Thanks**. 🎉")
+    assert read(windows(given)[0]) == read(windows(raw)[0]) == "Ana Ruiz: Hello. Sit. Ben: Thanks."
+
+
+@given(st.lists(st.integers(1, 300), min_size=1, max_size=8), st.integers(32, 400))
+def test_windows_hold_every_word_once_and_fit_the_encoder(lengths, size):
+    doc = Document.from_words([["word"] * length for length in lengths])
+    laid_out = windows(doc, size)
+    assert [n for window in laid_out for n in window.tokens["word"]] == list(range(len(doc.words)))
+    assert max(len(window.tokens) for window in laid_out) <= 510
+
+
+def test_spans_stay_inside_sentences():
+    firsts, lasts = all_spans(windows(Document.from_words([["a", "b", "c"], ["d"]]))[0], 2)
+    assert list(zip(firsts, lasts, strict=True)) == [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (3, 3)]
+
+
+def test_of_crossing_spans_the_better_stays():
+    firsts, lasts, scores = np.array([0, 1, 1, 2, 4]), np.array([1, 2, 1, 3, 4]), np.array([3, 2, 1, 1, -1])
+    assert sorted(likely_spans(firsts, lasts, scores, 0)) == [0, 2, 3]
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=4), st.integers(0, 1000))
+def test_any_scores_give_one_tree_a_sentence(lengths, seed):
+    borders, segment_of = np.cumsum([0, *lengths]), np.repeat(np.arange(len(lengths)), lengths)
+    scores = np.random.default_rng(seed).normal(size=(sum(lengths),) * 2)
+    parents = trees.decode(np.where(segment_of[:, None] == segment_of, scores, -60), borders)
+    tops = np.arange(len(parents))
+    for _ in parents:
+        tops = parents[tops]
+    assert (parents[tops] == tops).all()
+    assert (segment_of[tops] == segment_of).all()
+    assert len(set(tops)) == len(lengths)
+
+
+def test_mentions_get_heads_acronyms_and_the_gender_of_their_title():
+    words = ["Mrs.", "Oke", "left", "the", "Bank", "of", "Upper", "Tarn", "for", "BUT", "and", "her", "cat"]
+    tokens = windows(Document.from_words([words]))[0].tokens
+    parents = np.array([1, 2, 2, 4, 2, 7, 7, 4, 9, 2, 12, 12, 9])
+    table, heads = features.mention_table(tokens, parents, np.array([0, 3, 9, 11]), np.array([1, 7, 9, 12]))
+    assert heads.tolist() == [1, 4, 9, 12]
+    assert table["gender"].tolist() == [GENDER_CODES["feminine"], 0, 0, 0]
+    assert table["letters"][2] == table["initials"][1] != table["initials"][0]
+    pairs = features.pair_features(table, np.tile(table, (4, 1))) - np.cumsum((0, *features.PAIR_SIZES[:-1]))
+    assert ((pairs >= 0) & (pairs < features.PAIR_SIZES)).all()
+
+
+class Text:
+    """Feeds `Entities` mentions whose scores for the earlier ones are given."""
+
+    def __init__(self):
+        self.entities = Entities(Decoding(pair_weight=0))
+
+    def add(self, *ranks, name=None, gender=None, person=0, speaker=NONE, label=False):
+        mention = Found(0, 1, 0, True, 5.0, False)
+        cues = Cues(person, GENDER_CODES.get(gender, 0), speaker, label, name and parse_name(name.split()), True)
+        self.entities.add(mention, cues, list(range(len(ranks))), list(ranks), [0.0] * len(ranks))
+        return mention.entity.id
+
+
+def test_an_entity_sums_the_probabilities_of_its_mentions():
+    text = Text()
+    assert [text.add(), text.add(5), text.add(-5, -5), text.add(1, 1, 1.3)] == [0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(("first", "second"), [("Mr. Oke", "Mrs. Oke"), ("Ada Oke", "Ben Oke")])
+def test_clashing_names_stay_apart(first, second):
+    text = Text()
+    assert [text.add(name=first), text.add(4, name=second)] == [0, 1]
+
+
+def test_one_bad_link_does_not_fuse_two_named_people():
+    text = Text()
+    assert [text.add(name="Oke"), text.add(-4, name="Lind"), text.add(6, -4, name="Lind")] == [0, 1, 1]
+
+
+def test_he_does_not_join_a_she():
+    text = Text()
+    assert [text.add(gender="feminine"), text.add(-4), text.add(3, 1, gender="masculine")] == [0, 1, 1]
+
+
+def test_i_is_the_speaker_and_you_is_not():
+    text = Text()
+    text.add(person=FIRST_SINGULAR, speaker=0, label=True)
+    assert text.add(3, person=FIRST_SINGULAR, speaker=1, label=True) == 1
+    assert text.add(3, -3, person=FIRST_SINGULAR, speaker=1) == 1
+    assert text.add(1, 3, 3, person=SECOND, speaker=1) == 0
+
+
+def test_memory_is_bounded_and_keeps_an_old_main_character():
+    count = 3 * (memory.RECENT + memory.OLDER)
+    table = np.zeros(count, features.MENTION)
+    table["number"] = table["core"] = np.arange(count)
+    table["capital"][0] = 1
+    found = [Found(0, 1, 0, True, 0.0, False) for _ in range(count)]
+    for number, mention in enumerate(found):
+        mention.entity = Entity(number, size=1 if number else 30)
+    kept = memory.Rows(table, *[np.zeros(count)] * 3).forgetting(found).table["number"].tolist()
+    assert len(kept) <= memory.RECENT + memory.OLDER
+    assert kept[0] == 0
+    assert kept[-memory.RECENT :] == list(range(count - memory.RECENT, count))

@@ -1,0 +1,157 @@
+import itertools
+import re
+
+import numpy as np
+import pytest
+from toy_encoder import LAYERS, WIDTH, write_base
+
+import anaphora
+from anaphora import Chain, Document, InputError, formats
+from anaphora.cli import main
+from anaphora.training.recipe import Recipe
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+
+from safetensors.torch import load_file  # noqa: E402
+
+from anaphora.neural.config import WEIGHTS, ModelConfig  # noqa: E402
+from anaphora.neural.model import Graph  # noqa: E402
+from anaphora.resolver import model_folder  # noqa: E402
+from anaphora.training import loop  # noqa: E402
+from anaphora.training.export import export  # noqa: E402
+from anaphora.training.network import Network  # noqa: E402
+from anaphora.training.run import train  # noqa: E402
+
+RECIPE = f"""
+learning_rate = 0.01
+words_per_step = 40
+dropout = 0.05
+[encoder]
+repository = "toy/base"
+layers = {LAYERS}
+[shape]
+width = 32
+recurrent_layers = 1
+arc = 16
+span = 16
+pair = 16
+[[corpus]]
+scheme = "toy"
+train = "train.jsonl"
+dev = "dev.jsonl"
+epochs = 16
+"""
+
+
+def story(woman, man, pronoun):
+    doc = Document.from_words([[woman, "met", man, "."], ["Then", pronoun, "left", "."]])
+    spans = [[0, 5], [2]] if pronoun == "she" else [[0], [2, 5]]
+    doc.chains = [Chain(n, [doc.mention_of_words(at, at + 1) for at in places]) for n, places in enumerate(spans)]
+    return doc
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANAPHORA_CACHE", str(tmp_path / "cache"))
+    write_base(tmp_path / "base")
+    stories = [story(*parts) for parts in itertools.product(["Ada", "Eva", "Ina", "Uma"], ["Bo", "Cy", "Jo"], ["she", "he"])]
+    formats.write(stories[:18], tmp_path / "train.jsonl")
+    formats.write(stories[18:], tmp_path / "dev.jsonl")
+    (tmp_path / "recipe.toml").write_text(RECIPE)
+    return tmp_path
+
+
+def run(folder, name, recipe=None):
+    recipe = recipe or Recipe.load(folder / "recipe.toml")
+    return train(recipe, folder, folder / name, folder / f"{name}-work", threads=1, encoder_source=folder / "base")
+
+
+def test_the_command_trains_a_model_that_load_opens(folder, capsys):
+    options = {"--data": folder, "-o": folder / "out", "--work": folder / "work", "--encoder": folder / "base"}
+    assert main(["train", str(folder / "recipe.toml"), *map(str, itertools.chain(*options.items()))]) == 0
+    assert float(re.fullmatch(r"toy dev: CoNLL F1 (.*)\n", capsys.readouterr().out)[1]) > 90
+    doc = anaphora.load(folder / "out")("Uma met Jo. Then he left.")
+    assert [[mention.text for mention in chain.mentions] for chain in doc.chains] == [["Uma"], ["Jo", "he"]]
+
+
+def test_a_resumed_run_gives_the_same_weights(folder, monkeypatch):
+    recipe = Recipe.load(folder / "recipe.toml")
+    recipe.corpus[0].epochs, recipe.corpus[0].dev = 3, None
+    run(folder, "whole", recipe)
+    step, steps = loop.Trainer._step, []
+
+    def interrupted(self, *arguments):
+        steps.append(self.done)
+        if steps == list(range(6)):
+            raise KeyboardInterrupt
+        return step(self, *arguments)
+
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop.Trainer, "_step", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run(folder, "resumed", recipe)
+    run(folder, "resumed", recipe)
+    assert steps[5:7] == [5, 5]
+    assert (folder / "resumed" / WEIGHTS).read_bytes() == (folder / "whole" / WEIGHTS).read_bytes()
+
+
+@pytest.mark.parametrize(("quantise", "tolerance"), [(False, 1e-4), (True, 0.08)])
+def test_the_exported_graphs_agree_with_pytorch(resolver, tmp_path, monkeypatch, quantise, tolerance):
+    """Every graph gets what it gets on a real text, with the shipped weights."""
+    config = ModelConfig.load(model_folder("fast"))
+    weights = load_file(model_folder("fast") / WEIGHTS)
+    network = Network(config, len(weights["words.mean"]))
+    network.load_state_dict(weights)
+    export(network, config, tmp_path, quantise=quantise)
+    exported = anaphora.load(tmp_path, threads=1)
+    names = {id(getattr(exported._model, name)): name for name, _ in network.named_children()}
+    call, compared = Graph.__call__, set()
+
+    def comparing(graph, **inputs):
+        outputs = call(graph, **inputs)
+        with torch.no_grad():
+            expected = getattr(network, names[id(graph)])(**{k: torch.tensor(v) for k, v in inputs.items()})
+        for got, wanted in zip(outputs, expected if isinstance(expected, tuple) else [expected], strict=True):
+            assert np.linalg.norm(got - wanted.numpy()) <= tolerance * np.linalg.norm(wanted.numpy())
+        compared.add(names[id(graph)])
+        return outputs
+
+    monkeypatch.setattr(Graph, "__call__", comparing)
+    exported("The harbour master sold her boat to two brothers. They painted it, and she was glad.")
+    assert compared == set(names.values())
+
+
+def test_training_can_start_from_a_model(folder):
+    run(folder, "first")
+    (folder / "more.toml").write_text(
+        f"start_from = '{folder / 'first'}'\nlearning_rate = 1e-5\n"
+        "[[corpus]]\nscheme = 'mine'\ntrain = 'train.jsonl'\ndev = 'dev.jsonl'\nepochs = 1\n"
+    )
+    assert run(folder, "second", Recipe.load(folder / "more.toml"))["mine"] > 0.9
+    assert anaphora.load(folder / "second").schemes == ("default", "mine")
+    assert len(load_file(folder / "second" / WEIGHTS)["words.mean"]) == WIDTH
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("epochs = 16", "epoch = 16", r"unknown setting corpus\[1\]\.epoch"),
+        ("epochs = 16", "epochs = 'many'", r"corpus\[1\]\.epochs must be of type int"),
+        ('scheme = "toy"', "", r"corpus\[1\] lacks 'scheme'"),
+        ("dropout = 0.05", "dropout 0.05", "line 4"),
+    ],
+)
+def test_a_bad_recipe_names_the_setting(folder, old, new, message):
+    (folder / "recipe.toml").write_text(RECIPE.replace(old, new))
+    with pytest.raises(InputError, match=rf"recipe\.toml: .*{message}"):
+        Recipe.load(folder / "recipe.toml")
+
+
+def test_a_folder_of_other_files_is_not_overwritten(folder):
+    with pytest.raises(InputError, match="not a model folder"):
+        run(folder, "base")
+
+
+def test_the_shipped_recipe_leaves_out_non_commercial_genres():
+    excluded = Recipe.load("fast").corpus[0].exclude
+    assert {f"GUM_{genre}_*" for genre in ("essay", "fiction", "letter", "podcast", "whow")} <= set(excluded)

@@ -45,7 +45,10 @@ def write_base(folder, seed=0):
     norms = ["embeddings"]
     for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
         norms += [f"{layer}.attention.output", f"{layer}.output"]
-        shapes = {f"attention.{name}": (WIDTH, WIDTH) for name in ("self.query", "self.key", "self.value", "output.dense")}
+        shapes = {
+            f"attention.{name}": (WIDTH, WIDTH)
+            for name in ("self.query", "self.key", "self.value", "output.dense")
+        }
         shapes |= {"intermediate.dense": (2 * WIDTH, WIDTH), "output.dense": (WIDTH, 2 * WIDTH)}
         for name, shape in shapes.items():
             weights[f"{layer}.{name}.weight"] = rng.normal(size=shape) / 8
@@ -53,7 +56,10 @@ def write_base(folder, seed=0):
     for name in norms:
         weights[f"{name}.LayerNorm.weight"] = rng.uniform(0.5, 1.5, WIDTH)
         weights[f"{name}.LayerNorm.bias"] = rng.normal(size=WIDTH) / 8
-    save_file({f"roberta.{name}": value.astype(np.float32) for name, value in weights.items()}, folder / "model.safetensors")
+    save_file(
+        {f"roberta.{name}": value.astype(np.float32) for name, value in weights.items()},
+        folder / "model.safetensors",
+    )
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
     (folder / "config.json").write_text(json.dumps(config))
     return weights

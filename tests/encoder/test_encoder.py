@@ -43,7 +43,9 @@ def reference(weights, ids):
         return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
     rows = {"word": ids, "position": np.arange(len(ids)) + 2, "token_type": 0}
-    x = norm(sum(weights[f"embeddings.{name}_embeddings.weight"][row] for name, row in rows.items()), "embeddings")
+    x = norm(
+        sum(weights[f"embeddings.{name}_embeddings.weight"][row] for name, row in rows.items()), "embeddings"
+    )
     for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
         q, k, v = (
             linear(x, f"{layer}.attention.self.{part}").reshape(len(ids), HEADS, -1).swapaxes(0, 1)

@@ -29,7 +29,9 @@ def test_given_words_are_spaced_as_in_print():
 
 
 def test_given_speakers_read_like_a_transcript():
-    given = Document.from_words([["Hello", "."], ["Sit", "."], ["Thanks", "."]], speakers=["AnaRuiz", "AnaRuiz", "Ben"])
+    given = Document.from_words(
+        [["Hello", "."], ["Sit", "."], ["Thanks", "."]], speakers=["AnaRuiz", "AnaRuiz", "Ben"]
+    )
     raw = segment("[10:01] Ana Ruiz: Hello. Sit.\n[10:02] Ben: **Thanks**. 🎉")
     assert read(windows(given)[0]) == read(windows(raw)[0]) == "Ana Ruiz: Hello. Sit. Ben: Thanks."
 
@@ -85,7 +87,9 @@ class Text:
 
     def add(self, *ranks, name=None, gender=None, person=0, speaker=NONE, label=False):
         mention = Found(0, 1, 0, True, 5.0, False)
-        cues = Cues(person, GENDER_CODES.get(gender, 0), speaker, label, name and parse_name(name.split()), True)
+        cues = Cues(
+            person, GENDER_CODES.get(gender, 0), speaker, label, name and parse_name(name.split()), True
+        )
         self.entities.add(mention, cues, list(range(len(ranks))), list(ranks), [0.0] * len(ranks))
         return mention.entity.id
 

@@ -46,7 +46,9 @@ def test_the_first_example():
 def test_schemes_differ_in_what_they_report(resolver):
     assert resolver.schemes == ("default", "gum", "ontonotes", "litbank")
     text = "The farmer bought a lamp, and she thanked the clerk."
-    found = {scheme: {mention.text for mention in resolver(text, scheme).mentions} for scheme in resolver.schemes}
+    found = {
+        scheme: {mention.text for mention in resolver(text, scheme).mentions} for scheme in resolver.schemes
+    }
     assert found["ontonotes"] == {"The farmer", "she"}
     assert found["litbank"] == {"The farmer", "she", "the clerk"}
     assert found["gum"] == found["default"] == {"The farmer", "a lamp", "she", "the clerk"}
@@ -54,7 +56,9 @@ def test_schemes_differ_in_what_they_report(resolver):
         resolver(text, "tne")
 
 
-@pytest.mark.parametrize("text", ["", " \n\t", "🎉", "**", ".", "Ana:\nBen:\nAna:", "x" * 5000, "word " * 2000])
+@pytest.mark.parametrize(
+    "text", ["", " \n\t", "🎉", "**", ".", "Ana:\nBen:\nAna:", "x" * 5000, "word " * 2000]
+)
 def test_odd_texts(resolver, text):
     doc = resolver(text)
     check(doc)
@@ -63,7 +67,11 @@ def test_odd_texts(resolver, text):
 
 
 @settings(max_examples=25)
-@given(st.lists(st.sampled_from([*STORY.split(" "), "Ana:", "\nBen: ", "\n", "*", "“", "'s", "\ud800", "é", "日本"])))
+@given(
+    st.lists(
+        st.sampled_from([*STORY.split(" "), "Ana:", "\nBen: ", "\n", "*", "“", "'s", "\ud800", "é", "日本"])
+    )
+)
 def test_offsets_always_hold(resolver, pieces):
     check(resolver(" ".join(pieces)))
 
@@ -79,7 +87,10 @@ def test_given_words_and_speakers(resolver):
     sentences = [["I", "found", "a", "key", "."], ["I", "lost", "my", "hat", "."], ["I", "know", "."]]
     given = Document.from_words(sentences, speakers=["Ana", "Ben", "Ana"])
     doc = resolver(given)
-    assert [[m.first_word for m in chain.mentions] for chain in doc.chains if len(chain.mentions) > 1] == [[0, 10], [5, 7]]
+    assert [[m.first_word for m in chain.mentions] for chain in doc.chains if len(chain.mentions) > 1] == [
+        [0, 10],
+        [5, 7],
+    ]
     assert not given.chains
     assert given.words[0].head is None
 
@@ -93,7 +104,9 @@ def test_given_mentions_all_come_back_and_no_others(resolver):
 
 
 def test_given_mentions_by_character_offsets(resolver):
-    doc = resolver(Document("Marta sold her bicycle.", given_mentions=[Mention(0, 5, "Marta"), Mention(11, 14, "her")]))
+    doc = resolver(
+        Document("Marta sold her bicycle.", given_mentions=[Mention(0, 5, "Marta"), Mention(11, 14, "her")])
+    )
     assert [[mention.text for mention in chain.mentions] for chain in doc.chains] == [["Marta", "her"]]
 
 
@@ -156,7 +169,9 @@ def test_a_conversation_keeps_its_ids(resolver):
             assert all(ids.setdefault((m.start, m.end), chain.id) == chain.id for m in chain.mentions)
     assert ["a kettle", "it", "it"] in groups(doc)
     assert ["Ana", "I", "Ana", "Ana", "my"] in groups(doc)
-    assert [doc.text[turn["start"] : turn["end"]] for turn in doc.meta["turns"]] == [text for _, text in turns]
+    assert [doc.text[turn["start"] : turn["end"]] for turn in doc.meta["turns"]] == [
+        text for _, text in turns
+    ]
 
 
 def test_the_library_prints_nothing_and_leaves_global_state(resolver):

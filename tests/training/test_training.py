@@ -46,7 +46,9 @@ epochs = 16
 def story(woman, man, pronoun):
     doc = Document.from_words([[woman, "met", man, "."], ["Then", pronoun, "left", "."]])
     spans = [[0, 5], [2]] if pronoun == "she" else [[0], [2, 5]]
-    doc.chains = [Chain(n, [doc.mention_of_words(at, at + 1) for at in places]) for n, places in enumerate(spans)]
+    doc.chains = [
+        Chain(n, [doc.mention_of_words(at, at + 1) for at in places]) for n, places in enumerate(spans)
+    ]
     return doc
 
 
@@ -54,7 +56,10 @@ def story(woman, man, pronoun):
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ANAPHORA_CACHE", str(tmp_path / "cache"))
     write_base(tmp_path / "base")
-    stories = [story(*parts) for parts in itertools.product(["Ada", "Eva", "Ina", "Uma"], ["Bo", "Cy", "Jo"], ["she", "he"])]
+    stories = [
+        story(*parts)
+        for parts in itertools.product(["Ada", "Eva", "Ina", "Uma"], ["Bo", "Cy", "Jo"], ["she", "he"])
+    ]
     formats.write(stories[:18], tmp_path / "train.jsonl")
     formats.write(stories[18:], tmp_path / "dev.jsonl")
     (tmp_path / "recipe.toml").write_text(RECIPE)
@@ -63,11 +68,18 @@ def folder(tmp_path, monkeypatch):
 
 def run(folder, name, recipe=None):
     recipe = recipe or Recipe.load(folder / "recipe.toml")
-    return train(recipe, folder, folder / name, folder / f"{name}-work", threads=1, encoder_source=folder / "base")
+    return train(
+        recipe, folder, folder / name, folder / f"{name}-work", threads=1, encoder_source=folder / "base"
+    )
 
 
 def test_the_command_trains_a_model_that_load_opens(folder, capsys):
-    options = {"--data": folder, "-o": folder / "out", "--work": folder / "work", "--encoder": folder / "base"}
+    options = {
+        "--data": folder,
+        "-o": folder / "out",
+        "--work": folder / "work",
+        "--encoder": folder / "base",
+    }
     assert main(["train", str(folder / "recipe.toml"), *map(str, itertools.chain(*options.items()))]) == 0
     assert float(re.fullmatch(r"toy dev: CoNLL F1 (.*)\n", capsys.readouterr().out)[1]) > 90
     doc = anaphora.load(folder / "out")("Uma met Jo. Then he left.")

@@ -239,7 +239,9 @@ class ConllOutput(Output):
         original = _original(doc)
         if original:
             rows, none = original["rows"], original["none"]
-            if BEGIN.fullmatch(original["header"]) and (original.get("id") == doc.id or not original.get("name")):
+            if BEGIN.fullmatch(original["header"]) and (
+                original.get("id") == doc.id or not original.get("name")
+            ):
                 header = original["header"]
         else:
             rows, none = self._rows(doc, name, part), "-"

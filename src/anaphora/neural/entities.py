@@ -42,6 +42,7 @@ class Found:
 
     `score` is the logit that it is a mention, and `chance` the probability of the entity that it joined, or
     of starting one. `candidates` pairs the numbers of earlier mentions with their entities' probabilities.
+    `inferable` and `aggregate` are the probabilities of those two statuses.
     """
 
     first: int
@@ -55,6 +56,8 @@ class Found:
     chance: float = 1.0
     candidates: tuple[tuple[int, float], ...] = ()
     status: int = 0
+    inferable: float = 0.0
+    aggregate: float = 0.0
     anchor: Entity | None = None
 
 

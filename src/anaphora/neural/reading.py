@@ -47,7 +47,7 @@ class Reading:
         self.model, self.config = model, model.config
         self.decoding = self.config.schemes[scheme]
         self.entities = Entities(self.decoding)
-        self.expletives: list[int] = []
+        self.expletives: dict[int, float] = {}  # each word's odds against its being a mention
         self._scheme = np.array([self.config.scheme_number(scheme)])
         self._layout = Layout(model.speller, self.config.window)
         self._memory: Rows | None = None
@@ -145,8 +145,12 @@ class Reading:
         parsed = _softmax(relations)[firsts[alone], self._expletive[0]]
         # Without singletons, a low mention score only says that nothing links to the word.
         refers = 1 / (1 + np.exp(-scores[alone].clip(-20))) if self.decoding.singletons else 1 - parsed
-        empty = alone[(parsed > 0.1) & (parsed > refers * self.config.expletive)]
-        self.expletives += window.tokens["word"][firsts[empty]].tolist()
+        odds = parsed / np.maximum(refers, 1e-6)
+        is_empty = (parsed > 0.1) & (odds > self.config.expletive)
+        empty = alone[is_empty]
+        self.expletives.update(
+            zip(window.tokens["word"][firsts[empty]].tolist(), odds[is_empty].tolist(), strict=True)
+        )
         scores[empty] = -CERTAIN
         return scores
 
@@ -240,8 +244,12 @@ class Reading:
         chosen = statuses[:, :_INFERABLE].argmax(axis=1)
         chosen[statuses[:, _INFERABLE] > self.config.inferable] = _INFERABLE
         chosen[statuses[:, _AGGREGATE] > self.config.aggregate] = _AGGREGATE
-        for mention, status in zip(mentions, chosen.tolist(), strict=True):
-            mention.status = status
+        for mention, status, chances in zip(mentions, chosen.tolist(), statuses.tolist(), strict=True):
+            mention.status, mention.inferable, mention.aggregate = (
+                status,
+                chances[_INFERABLE],
+                chances[_AGGREGATE],
+            )
         rows = [row for row, m in enumerate(mentions) if m.status >= _INFERABLE and m.opens]
         for row, (numbers, anchors, members) in zip(rows, linker.relatives(rows), strict=True):
             mention = mentions[row]

@@ -12,8 +12,9 @@ import numpy as np
 from anaphora import metrics
 from anaphora.document import Document, Mention
 from anaphora.encoder import Encoder
+from anaphora.evaluation.aligned import Aligned
 from anaphora.evaluation.calibration import link_outcomes
-from anaphora.neural.config import ModelConfig
+from anaphora.neural.config import Decoding, ModelConfig
 from anaphora.neural.entities import Found
 from anaphora.neural.model import Model
 from anaphora.neural.output import annotate, evidence
@@ -30,6 +31,11 @@ _STEPS = {
 }
 _LEAST_GAIN = 0.0005
 _FEWEST_TO_CALIBRATE = 200
+_FEWEST_FOR_THRESHOLD = 15
+_CHANCES = np.linspace(0.1, 0.7, 25)
+_ODDS = np.geomspace(0.1, 10, 21)
+# F1 alone would buy its last point with many wrong statuses, so accuracy over all mentions counts too.
+_ACCURACY_WEIGHT = 4
 
 
 def _predict(model: Model, scheme: str, gold: list[Document]) -> tuple[list[Document], dict[int, Found]]:
@@ -73,15 +79,68 @@ def fit_logistic(inputs: np.ndarray, outcomes: np.ndarray) -> list[float]:
     return [round(float(weight), 4) for weight in weights]
 
 
-def _calibrate(model: Model, scheme: str, gold: list[Document]) -> None:
-    docs, origins = _predict(model, scheme, gold)
+def best_threshold(
+    judged: Sequence[tuple[float, bool]], wanted: int, grid: np.ndarray, error_cost: float = 0.0
+) -> float | None:
+    """The value of `grid` with the best F1, less `error_cost` for each mistake. None on too little data.
+
+    `judged` has a score for each item that could be chosen, and whether choosing it is right. `wanted`
+    counts the right items, judged or not. Neighbouring values are averaged, so that no lone peak wins.
+    """
+    if wanted < _FEWEST_FOR_THRESHOLD or not judged:
+        return None
+    scores, rights = (np.array(column) for column in zip(*judged, strict=True))
+    chosen = scores > grid[:, None]
+    hits, total = (chosen & rights).sum(axis=1), chosen.sum(axis=1) + wanted
+    merit = 2 * hits / total - error_cost * (total - 2 * hits)
+    smooth = np.convolve(np.pad(merit, 2, mode="edge"), [1, 2, 3, 2, 1], mode="valid")
+    return round(float(np.median(grid[np.isclose(smooth, smooth.max())])), 3)
+
+
+def _tune_expletives(model: Model, scheme: str, gold: list[Document]) -> None:
+    """One reading with no threshold gives the odds of every word that could be an expletive."""
+    config = model.config
+    wanted = sum(word.deprel == "expl" for key in gold for word in key.words)
+    if wanted < _FEWEST_FOR_THRESHOLD:
+        return
+    untuned, config.expletive = config.expletive, 0.0
+    judged = []
+    for key in gold:
+        reading = Reading(model, scheme)
+        reading.read(key.unlabelled())
+        judged += [(odds, key.words[word].deprel == "expl") for word, odds in reading.expletives.items()]
+    config.expletive = best_threshold(judged, wanted, _ODDS) or untuned
+
+
+def _tune_statuses(
+    config: ModelConfig, gold: list[Document], docs: list[Document], origins: dict[int, Found]
+) -> None:
+    inferable, aggregate = [], []
+    found = inferables = aggregates = 0
+    for aligned in map(Aligned, gold, docs):
+        plurals = {id(chain.mentions[0]) for chain in aligned.gold.chains if chain.members}
+        for key, mention in aligned.pairs:
+            is_aggregate = id(key) in plurals
+            is_inferable = key.status == "inferable" and not is_aggregate
+            found, inferables, aggregates = found + 1, inferables + is_inferable, aggregates + is_aggregate
+            if mention.status != "old":
+                inferable.append((origins[id(mention)].inferable, is_inferable))
+                aggregate.append((origins[id(mention)].aggregate, is_aggregate))
+    error_cost = _ACCURACY_WEIGHT / max(found, 1)
+    config.inferable = best_threshold(inferable, inferables, _CHANCES, error_cost) or config.inferable
+    config.aggregate = best_threshold(aggregate, aggregates, _CHANCES, error_cost) or config.aggregate
+
+
+def _calibrate(
+    decoding: Decoding, gold: list[Document], docs: list[Document], origins: dict[int, Found]
+) -> None:
     firsts = {id(chain.mentions[0]) for doc in docs for chain in doc.chains}
     judged: list[tuple[Mention, bool]] = link_outcomes(gold, docs)
     for name, is_first in (("first", True), ("linked", False)):
         own = [(evidence(origins[id(m)]), right) for m, right in judged if (id(m) in firsts) == is_first]
         if len(own) >= _FEWEST_TO_CALIBRATE:
             inputs, outcomes = (np.array(column, float) for column in zip(*own, strict=True))
-            setattr(model.config.schemes[scheme], name, fit_logistic(inputs, outcomes))
+            setattr(decoding, name, fit_logistic(inputs, outcomes))
 
 
 def tune(
@@ -99,12 +158,19 @@ def tune(
     scores = {}
     for scheme, gold in dev.items():
         decoding, measure = config.schemes[scheme], partial(_score, model, scheme, gold)
+        # The other thresholds are the model's, and so follow the scheme that serves `default`.
+        is_default = config.scheme_number(scheme) == 0
+        if is_default:
+            _tune_expletives(model, scheme, gold)
         best = measure()
         _log.info("%s dev before tuning: CoNLL F1 %.1f", scheme, 100 * best)
         for name in _STEPS:
             if name != "singleton" or decoding.singletons:
                 best = _climb(decoding, name, measure, best)
-        _calibrate(model, scheme, gold)
+        docs, origins = _predict(model, scheme, gold)
+        _calibrate(decoding, gold, docs, origins)
+        if is_default and config.has_status:
+            _tune_statuses(config, gold, docs, origins)
         scores[scheme] = best
     config.save(folder)
     return scores

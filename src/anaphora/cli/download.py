@@ -18,12 +18,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder", type=Path, metavar="DIR", help="the base encoder's files, instead of the hub"
     )
+    parser.add_argument(
+        "--device", choices=["cpu", "cuda"], default="cpu", help="the device to build for (default: cpu)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    from anaphora.encoder import prepare
     from anaphora.neural.config import ModelConfig
+    from anaphora.neural.model import encoder_folder
     from anaphora.resolver import model_folder
 
-    print(prepare(ModelConfig.load(model_folder(args.model)).encoder, args.encoder, args.to))
+    folder = model_folder(args.model)
+    print(encoder_folder(folder, ModelConfig.load(folder), args.encoder, args.to, args.device))
     return 0

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 from anaphora.encoder.runtime import Encoder
-from anaphora.encoder.spec import BUILD_FORMAT, EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER
+from anaphora.encoder.spec import BUILD_FORMAT, EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER, EncoderSpec
 from anaphora.errors import ModelError
 
 # Seven bits, because AVX2's 8-bit product saturates on the full range. One range for every processor
@@ -27,10 +30,20 @@ _CALIBRATION = (
 class _Graph:
     """Collects the nodes and constants of the layers, from word embeddings to hidden states."""
 
-    def __init__(self, weights: Any, config: dict[str, Any], peaks: list[np.ndarray] | None = None) -> None:
+    def __init__(
+        self,
+        weights: Any,
+        config: dict[str, Any],
+        adapters: dict[str, np.ndarray],
+        peaks: list[np.ndarray] | None = None,
+        *,
+        quantise: bool = True,
+    ) -> None:
         self.weights = weights
         self.config = config
+        self.adapters = adapters
         self.peaks = peaks
+        self.quantise = quantise
         self.smoothed: list[str] = []
         self.divisors: dict[str, np.ndarray] = {}
         self.prefix = "roberta." if "roberta.embeddings.LayerNorm.bias" in set(weights.keys()) else ""
@@ -65,7 +78,14 @@ class _Graph:
 
     def product(self, x: str, name: str, *, bias: bool = True) -> str:
         """A linear layer with one weight scale a column, and activations quantised as they come."""
-        matrix = self.weight(f"{name}.weight").T * self.divisors.get(x, np.float32(1))
+        matrix = self.weight(f"{name}.weight")
+        if f"{name}.up" in self.adapters:
+            up, down = (self.adapters[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
+            matrix = matrix + up @ down
+        matrix = matrix.T * self.divisors.get(x, np.float32(1))
+        if not self.quantise:
+            x = self.node("MatMul", x, self.constant(matrix))
+            return self.node("Add", x, self.constant(self.weight(f"{name}.bias"))) if bias else x
         scale = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / np.float32(_WEIGHT_RANGE)
         inputs = [x, self.constant(np.round(matrix / scale).astype(np.int8)), self.constant(scale)]
         if bias:
@@ -89,21 +109,25 @@ class _Graph:
         narrow = self.product(self.smooth(wide), f"{name}.output.dense")
         return self.norm(self.node("Add", x, narrow), f"{name}.output")
 
-    def serialised(self, layers: int) -> bytes:
+    def serialised(self, layers: int, wanted: Sequence[int]) -> bytes:
         """The graph. Until the `peaks` are known, its outputs are the values to measure them on."""
         places = self.weight("embeddings.position_embeddings.weight")[self.config["pad_token_id"] + 1 :]
         places = places + self.weight("embeddings.token_type_embeddings.weight")[0]
         x = self.node("Add", "embeddings", self.node("Gather", self.constant(places), "positions"))
         x = self.norm(x, "embeddings")
+        states = [x]
         for number in range(layers):
-            x = self.layer(x, f"encoder.layer.{number}")
+            states.append(self.layer(states[-1], f"encoder.layer.{number}"))
+        x = reduce(partial(self.node, "Add"), (states[number] for number in wanted or [layers]))
+        if len(wanted) > 1:
+            x = self.node("Mul", x, self.constant(np.array(1 / len(wanted), np.float32)))
         inputs = [
             helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "subwords", places.shape[1]]),
             helper.make_tensor_value_info("positions", TensorProto.INT64, ["subwords"]),
         ]
         outputs = [
             helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
-            for name in (self.smoothed if self.peaks is None else [x])
+            for name in (self.smoothed if self.quantise and self.peaks is None else [x])
         ]
         model = helper.make_model(
             helper.make_graph(self.nodes, "encoder", inputs, outputs, self.constants),
@@ -113,13 +137,18 @@ class _Graph:
         return bytes(model.SerializeToString())
 
 
-def build(base: Path, layers: int, folder: Path) -> None:
-    """Write the first `layers` layers of the model in `base` to `folder`."""
+def build(
+    base: Path, spec: EncoderSpec, folder: Path, adapters: Path | None = None, *, quantise: bool = True
+) -> None:
+    """Write the encoder that `spec` describes to `folder`, from the model in `base`."""
+    layers = spec.layers
     config = json.loads((base / "config.json").read_text("utf-8"))
     if config.get("model_type") not in ("roberta", "xlm-roberta"):
         raise ModelError(f"{base}: a {config.get('model_type')} model; only RoBERTa and XLM-R are supported")
     if not 0 < layers <= config["num_hidden_layers"]:
         raise ModelError(f"{base}: {layers} layers asked of a model with {config['num_hidden_layers']}")
+    if not all(0 < number <= layers for number in spec.outputs):
+        raise ModelError(f"the encoder's outputs {spec.outputs} are not among its {layers} layers")
     manifest = {
         "format": BUILD_FORMAT,
         "width": config["hidden_size"],
@@ -135,12 +164,15 @@ def build(base: Path, layers: int, folder: Path) -> None:
     (folder / TOKENIZER).write_text(json.dumps(tokenizer), "utf-8")
 
     with safe_open(base / "model.safetensors", "np") as weights:
-        graph = _Graph(weights, config)
+        changes = load_file(adapters) if adapters else {}
+        graph = _Graph(weights, config, changes, quantise=quantise)
         # Looked up in NumPy through a memory map, so that only the rows in use take memory.
         np.save(folder / EMBEDDINGS, graph.weight("embeddings.word_embeddings.weight").astype(np.float16))
-        (folder / GRAPH).write_bytes(graph.serialised(layers))
+        (folder / GRAPH).write_bytes(graph.serialised(layers, spec.outputs))
+        if not quantise:
+            return
         encoder = Encoder(folder, threads=1)
         measured = encoder.outputs([encoder.subwords(f" {word}") for word in _CALIBRATION.split()])
         del encoder, graph
         peaks = [np.abs(values[0]).max(axis=0) for values in measured]
-        (folder / GRAPH).write_bytes(_Graph(weights, config, peaks).serialised(layers))
+        (folder / GRAPH).write_bytes(_Graph(weights, config, changes, peaks).serialised(layers, spec.outputs))

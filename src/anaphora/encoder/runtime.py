@@ -14,8 +14,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from anaphora.encoder.spec import EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER
-from anaphora.errors import ModelError
+from anaphora.errors import InputError, ModelError
 
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _PROBE = "The keeper wound her lamp at dusk , and it shone for 9 hours .".split()
 
 
@@ -32,8 +33,18 @@ def import_onnxruntime() -> ModuleType:
     return onnxruntime
 
 
-def open_session(graph: Path | bytes, threads: int | None) -> Any:
-    """An ONNX Runtime session on the CPU. `threads=None` uses every core that the process may."""
+def check_device(device: str) -> None:
+    if device not in _PROVIDERS:
+        raise InputError(f"device must be {' or '.join(_PROVIDERS)}, not {device!r}")
+    if device != "cpu" and _PROVIDERS[device] not in import_onnxruntime().get_available_providers():
+        raise ModelError(
+            "the device cuda needs ONNX Runtime's GPU build: "
+            "pip uninstall onnxruntime && pip install onnxruntime-gpu"
+        )
+
+
+def open_session(graph: Path | bytes, threads: int | None, device: str = "cpu") -> Any:
+    """An ONNX Runtime session. `threads=None` uses every core that the process may."""
     onnxruntime = import_onnxruntime()
     options = onnxruntime.SessionOptions()
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
@@ -45,27 +56,32 @@ def open_session(graph: Path | bytes, threads: int | None) -> Any:
     source = graph if isinstance(graph, bytes) else str(graph)
     # The fused add-and-normalise kernel is four times slower than the two that it replaces.
     return onnxruntime.InferenceSession(
-        source, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        source, options, providers=[_PROVIDERS[device]], disabled_optimizers=["SkipLayerNormFusion"]
     )
 
 
 class Encoder:
     """Turns the words of one window into vectors. Safe to share between threads."""
 
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
+    def __init__(self, folder: Path, threads: int | None = None, device: str = "cpu") -> None:
         try:
             manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
             self.width: int = manifest["width"]
             self.capacity: int = manifest["positions"] - 2
             self._first, self._last = manifest["first_id"], manifest["last_id"]
             self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
-            self._session = open_session(folder / GRAPH, threads)
+            self._session = open_session(folder / GRAPH, threads, device)
             tokenizer: Any = Tokenizer.from_file(str(folder / TOKENIZER))
         except Exception as error:  # ONNX Runtime and tokenizers raise bare Exceptions
             cause = " ".join(str(error).split())
             raise ModelError(
                 f"{folder}: the built encoder is damaged ({cause}); delete this folder to build it again"
             ) from error
+        # ONNX Runtime falls back to the CPU without a word.
+        if _PROVIDERS[device] not in self._session.get_providers():
+            raise ModelError(
+                "ONNX Runtime could not start CUDA; check the driver, and CUDA's and cuDNN's libraries"
+            )
         # From version 1 on, a tokenizer is compiled before use.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self.subwords = lru_cache(maxsize=50_000)(self._subwords)

@@ -18,7 +18,10 @@ class EncoderSpec:
     """The first `layers` layers of a model on the Hugging Face hub.
 
     `sha256` holds the checksums of the `BASE_FILES`, and `known_answer` the built encoder's `probe`.
-    Both are empty only before a new model's first training run.
+    Both are empty only before a new model's first training run. `adapters` is the checksum of the file of
+    low-rank changes that are merged into the weights. The output is the mean of the states after the layers
+    in `outputs`, or else the last layer's. A `bundled` encoder was distilled from that model, and lies
+    ready built in its model's folder.
     """
 
     repository: str
@@ -27,10 +30,14 @@ class EncoderSpec:
     megabytes: int | None = None
     sha256: dict[str, str] = field(default_factory=dict)
     known_answer: list[float] = field(default_factory=list)
+    adapters: str | None = None
+    outputs: list[int] = field(default_factory=list)
+    bundled: bool = False
 
     @property
     def folder_name(self) -> str:
         """A name that differs for any two specs whose built files differ."""
-        identity = json.dumps([BUILD_FORMAT, self.repository, self.sha256], sort_keys=True)
+        changes = filter(None, [self.adapters, self.outputs])
+        identity = json.dumps([BUILD_FORMAT, self.repository, self.sha256, *changes], sort_keys=True)
         digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
         return f"{self.repository.rsplit('/', 1)[-1]}-{self.layers}-{digest}"

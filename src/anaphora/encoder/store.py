@@ -31,36 +31,52 @@ def cache_folder() -> Path:
     return Path(system or Path.home() / ".cache") / "anaphora"
 
 
-def prepare(spec: EncoderSpec, source: Path | None = None, into: Path | None = None) -> Path:
+def prepare(
+    spec: EncoderSpec,
+    source: Path | None = None,
+    into: Path | None = None,
+    *,
+    adapters: Path | None = None,
+    quantise: bool = True,
+) -> Path:
     """The folder of the built encoder, which is built first if need be.
 
     `source` stands in for the hub: a folder that `anaphora download --to` wrote, or one with the base
-    model's own files. `into` stands in for the cache.
+    model's own files. `into` stands in for the cache. `adapters` is the file that `spec.adapters` is the
+    checksum of. A GPU has no 8-bit kernels in ONNX Runtime, and so needs a build that is not quantised.
     """
-    target = (into or cache_folder()) / spec.folder_name
-    offered = source and source / spec.folder_name
+    name = spec.folder_name + ("" if quantise else "-float")
+    target = (into or cache_folder()) / name
+    offered = source and source / name
     if offered and (offered / MANIFEST).is_file() and into is None:
         return offered
     if source is not None and not (source / BASE_FILES[-1]).is_file():
         raise ModelError(
-            f"{source}: holds neither {spec.folder_name}, which `anaphora download --to` writes, "
+            f"{source}: holds neither {name}, which `anaphora download --to` writes, "
             f"nor the {BASE_FILES[-1]} of {spec.repository}"
         )
     if not (target / MANIFEST).is_file():
-        _build_atomically(spec, source or _download(spec), target)
+        if not spec.adapters:
+            adapters = None
+        elif adapters is None or not adapters.is_file() or checksum(adapters) != spec.adapters:
+            raise ModelError(
+                f"{adapters}: the model's adapters are missing, or not those it was trained with"
+            )
+        _build_atomically(spec, source or download(spec), target, adapters, quantise)
     return target
 
 
-def pin(spec: EncoderSpec, source: Path | None = None) -> EncoderSpec:
+def pin(spec: EncoderSpec, source: Path | None = None, adapters: Path | None = None) -> EncoderSpec:
     """`spec` with the checksums, size and known answer that later builds are held to."""
-    base = source or _download(spec)
+    base = source or download(spec)
     megabytes = round(sum((base / name).stat().st_size for name in BASE_FILES) / 1e6)
     spec = replace(spec, sha256=spec.sha256 or _checksums(base), megabytes=megabytes)
-    probe = Encoder(prepare(spec, base), threads=1).probe()
+    spec = replace(spec, known_answer=[], adapters=checksum(adapters) if adapters else None)
+    probe = Encoder(prepare(spec, base, adapters=adapters), threads=1).probe()
     return replace(spec, known_answer=[round(float(value), 3) for value in probe])
 
 
-def _download(spec: EncoderSpec) -> Path:
+def download(spec: EncoderSpec) -> Path:
     """The folder of the base model's files in the Hugging Face cache."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
@@ -83,17 +99,23 @@ def _download(spec: EncoderSpec) -> Path:
     return Path(paths[0]).parent
 
 
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _checksums(base: Path) -> dict[str, str]:
     sums = {}
     for name in BASE_FILES:
         if not (base / name).is_file():
             raise ModelError(f"{base}: the base encoder's {name} is missing")
-        with (base / name).open("rb") as file:
-            sums[name] = hashlib.file_digest(file, "sha256").hexdigest()
+        sums[name] = checksum(base / name)
     return sums
 
 
-def _build_atomically(spec: EncoderSpec, base: Path, target: Path) -> None:
+def _build_atomically(
+    spec: EncoderSpec, base: Path, target: Path, adapters: Path | None, quantise: bool
+) -> None:
     """Build beside `target` and rename, so that an interrupted or concurrent run leaves no half."""
     from anaphora.encoder.build import build
 
@@ -103,14 +125,14 @@ def _build_atomically(spec: EncoderSpec, base: Path, target: Path) -> None:
                 f"{base / name}: the checksum is not that of the {spec.repository} file which this model "
                 "was trained on; delete the file and download it again"
             )
-    _log.info("Building the int8 encoder in %s", target)
+    _log.info("Building the encoder in %s", target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".building-", dir=target.parent) as scratch:
             # A folder of its own, as the temporary one is readable by its owner alone.
             folder = Path(scratch) / target.name
             folder.mkdir()
-            build(base, spec.layers, folder)
+            build(base, spec, folder, adapters, quantise=quantise)
             _check_answer(spec, folder)
             _publish(folder, target)
     except OSError as error:

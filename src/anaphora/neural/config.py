@@ -13,6 +13,9 @@ from anaphora.errors import ModelError
 FORMAT = 1
 CONFIG = "model.json"
 WEIGHTS = "weights.safetensors"
+ADAPTERS = "adapters.safetensors"
+BUNDLED = "encoder"
+"""The folder of an encoder that comes with its model."""
 
 STATUSES = ("new", "common", "inferable", "aggregate")
 """What the network tells apart among first mentions: GUM's new, acc:com, acc:inf and acc:aggr."""

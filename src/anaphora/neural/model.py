@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from anaphora.encoder import Encoder, open_session
+from anaphora.encoder import Encoder, open_session, prepare
+from anaphora.encoder.runtime import check_device
 from anaphora.errors import ModelError
-from anaphora.neural.config import ModelConfig
+from anaphora.neural.config import ADAPTERS, BUNDLED, ModelConfig
 from anaphora.neural.layout import Speller
 
 
@@ -44,3 +45,24 @@ class Model:
             Graph(graph_path(folder, name), threads)
             for name in ("words", "syntax", "mentions", "rough", "links")
         )
+
+
+def encoder_folder(
+    folder: Path, config: ModelConfig, source: Path | None, into: Path | None = None, device: str = "cpu"
+) -> Path:
+    """The built encoder of the model in `folder`. `source` and `into` are those of `encoder.prepare`."""
+    if not config.encoder.bundled:
+        return prepare(config.encoder, source, into, adapters=folder / ADAPTERS, quantise=device == "cpu")
+    if device != "cpu":
+        raise ModelError(
+            f"{folder}: this model's encoder is too small to gain from a GPU; use the device cpu"
+        )
+    return folder / BUNDLED
+
+
+def open_model(folder: Path, *, threads: int | None, encoder: Path | None, device: str = "cpu") -> Model:
+    """Only the encoder runs on `device`: the other networks are too small to gain from a GPU."""
+    check_device(device)
+    config = ModelConfig.load(folder)
+    built = encoder_folder(folder, config, encoder, device=device)
+    return Model(folder, config, Encoder(built, threads, device), threads)

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from anaphora.training.precision import fast_dtype, padded
+from anaphora.training.precision import attend, fast_dtype, padded
 
 _ATTENTION = ("attention.self.query", "attention.self.key", "attention.self.value")
 _PRODUCTS = (*_ATTENTION, "attention.output.dense", "intermediate.dense", "output.dense")
@@ -35,22 +35,6 @@ class _Product(nn.Module):
         if not len(self.down):
             return y
         return y.addmm_(x @ self.down.to(x.dtype).T, self.up.to(x.dtype).T)
-
-
-def attend(query: Tensor, key: Tensor, value: Tensor, lengths: Sequence[int], heads: int) -> Tensor:
-    """Self-attention inside each of the sequences that lie end to end in [N, width]."""
-    rest = len(query) - sum(lengths)
-    parts = zip(
-        *(x.unflatten(1, (heads, -1)).split([*lengths, rest]) for x in (query, key, value)), strict=True
-    )
-    mixed = []
-    for q, k, v in parts:
-        mixed.append(
-            functional.scaled_dot_product_attention(*(x.transpose(0, 1)[None] for x in (q, k, v)))[0]
-            .transpose(0, 1)
-            .flatten(1)
-        )
-    return torch.cat(mixed)
 
 
 class _Layer(nn.Module):

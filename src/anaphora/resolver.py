@@ -11,10 +11,9 @@ from pathlib import Path
 from anaphora import discourse, text
 from anaphora.conversation import Conversation
 from anaphora.document import Document, check_size
-from anaphora.encoder import Encoder, prepare
 from anaphora.errors import InputError, ModelError
-from anaphora.neural.config import CONFIG, ModelConfig
-from anaphora.neural.model import Model
+from anaphora.neural.config import CONFIG
+from anaphora.neural.model import Model, open_model
 from anaphora.neural.output import annotate
 from anaphora.neural.reading import Progress, Reading
 
@@ -107,18 +106,18 @@ def load(
     threads: int | None = None,
     scheme: str = DEFAULT,
     encoder: str | PathLike[str] | None = None,
+    device: str = "cpu",
 ) -> Resolver:
     """Load a shipped model by name, or a model folder.
 
     The first use downloads and builds the base encoder, unless `encoder` names a folder that has it.
-    `threads=None` uses every core. `scheme` is the one to follow where a call names none.
+    `threads=None` uses every core. `scheme` is the one to follow where a call names none. `device` is
+    where the networks run: `cpu` or `cuda`.
     """
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}")
-    folder = model_folder(name)
-    config = ModelConfig.load(folder)
-    built = prepare(config.encoder, None if encoder is None else Path(encoder))
-    return Resolver(Model(folder, config, Encoder(built, threads), threads), scheme)
+    source = None if encoder is None else Path(encoder)
+    return Resolver(open_model(model_folder(name), threads=threads, encoder=source, device=device), scheme)
 
 
 _default: Resolver | None = None

@@ -86,12 +86,25 @@ class Sentence:
 
 
 @dataclass(slots=True, frozen=True)
+class Contribution:
+    """What one feature, having this value, added to a candidate's score."""
+
+    feature: str
+    value: str
+    weight: float
+
+
+@dataclass(slots=True, frozen=True)
 class Candidate:
-    """An earlier mention that the model weighed as an antecedent, with the probability of its entity."""
+    """An earlier mention that the model weighed as an antecedent, with the probability of its entity.
+
+    Feature models give `contributions`, largest first. They sum to the candidate's score, in log-odds.
+    """
 
     start: int
     end: int
     probability: float
+    contributions: tuple[Contribution, ...] = ()
 
 
 @dataclass(slots=True)

@@ -113,6 +113,29 @@ def test_unlabelled_pronouns_follow_the_labelled_one_and_pairs_stay():
     assert apply("singular-they", doc).text == "Oru lost their hat. They ask if he or she saw it."
 
 
+def test_an_occupation_stands_for_every_use_of_a_name():
+    doc = labelled("[Dr. Maria Lopez]a met [the mayor]b, and [she]a won. We saw Lopez's prize.", a="person")
+    doc.words[2].head, doc.words[3].head = 3, ROOT
+    copy = apply("occupations", doc)
+    noun = copy.words[1].text
+    assert copy.text == f"The {noun} met the mayor, and she won. We saw the {noun}'s prize."
+    assert texts(copy, 0) == [f"The {noun}", "she"]
+    assert copy.words[1].head == 2
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Maria Lopez]a came, and [she]a won. We like the poet Lopez.",
+        "[Maria Lopez]a came. Thank you, [Maria]a!",
+        "[Maria Lopez]a came, and [the poet]a won.",
+    ],
+)
+def test_a_name_that_cannot_go_everywhere_stays_everywhere(marked):
+    doc = labelled(marked, a="person")
+    assert apply("occupations", doc).text == doc.text
+
+
 def test_renaming_is_consistent_and_reaches_speakers():
     doc = labelled("[Dr. Maria Lopez]a came. [LOPEZ]a saw [Maria's]a note.", a="person")
     doc.sentences[0].speaker = "MariaLopez"

@@ -12,6 +12,7 @@ from random import Random
 from anaphora.augment._acronyms import acronyms
 from anaphora.augment._edit import lower_case
 from anaphora.augment._genders import gender_balance, neopronouns, neutralise, singular_they, swap_gender
+from anaphora.augment._occupations import occupations
 from anaphora.augment._renaming import rename, share_surname
 from anaphora.document import Document
 
@@ -21,6 +22,7 @@ TRANSFORMS: dict[str, Callable[[Document, Random], Document]] = {
     "swap-gender": swap_gender,
     "singular-they": singular_they,
     "neopronouns": neopronouns,
+    "occupations": occupations,
     "rename": rename,
     "share-surname": share_surname,
     "acronyms": acronyms,

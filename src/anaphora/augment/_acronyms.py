@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from random import Random
 
-from anaphora.augment._edit import in_case_of, replace_words
+from anaphora.augment._edit import edges, in_case_of, replace_words
 from anaphora.augment._entities import Entity, Named, entities
 from anaphora.augment._lexicon import invented_name
-from anaphora.document import Document, Mention, NonReferring, Quotation, Span
+from anaphora.document import Document, Span
 from anaphora.english.names import PARTICLES, initials
 
 _BODIES = frozenset(
@@ -34,7 +34,7 @@ _RESPELT = 0.6
 
 def acronyms(doc: Document, rng: Random) -> Document:
     """Put initials for later mentions of long names, and give other letters to acronyms that are there."""
-    edges = _edges(doc)
+    fixed = edges(doc)
     places: dict[str, list[int]] = {}
     for number, word in enumerate(doc.words):
         places.setdefault(word.text, []).append(number)
@@ -59,26 +59,13 @@ def acronyms(doc: Document, rng: Random) -> Document:
                 inner = [
                     edge for n in range(first + 1, end) for edge in (doc.words[n - 1].end, doc.words[n].start)
                 ]
-                if edges.isdisjoint(inner) and changes.keys().isdisjoint(range(first, end)):
+                if fixed.isdisjoint(inner) and changes.keys().isdisjoint(range(first, end)):
                     changes |= dict.fromkeys(range(first, end), acronym)
                     merged.append((first, end))
     for first, end in merged:
         for number in range(first + 1, end):
             del changes[number]
     return replace_words(doc, changes, merged=[span for span in merged if span[1] - span[0] > 1])
-
-
-def _edges(doc: Document) -> set[int]:
-    """The offsets that no merged word may cover."""
-    phrases: list[Mention | NonReferring | Quotation] = [*doc.mentions, *(doc.given_mentions or ())]
-    phrases += [*doc.non_referring, *doc.quotations]
-    edges = {edge for phrase in phrases for edge in (phrase.start, phrase.end)}
-    edges.update(doc.words[s.first_word].start for s in doc.sentences if s.first_word < s.end_word)
-    # An empty node names its place and its heads by word number, so its sentence keeps its words.
-    for node in doc.empty_nodes:
-        sentence = doc.sentences[node.sentence]
-        edges.update(word.start for word in doc.words[sentence.first_word : sentence.end_word])
-    return edges
 
 
 def _takes_initials(entity: Entity, full: Named) -> bool:

@@ -9,7 +9,7 @@ from copy import deepcopy
 from dataclasses import replace
 from random import Random
 
-from anaphora.document import Candidate, Document, Mention, Sentence, Span, Word
+from anaphora.document import Candidate, Document, Mention, NonReferring, Quotation, Sentence, Span, Word
 from anaphora.english.inflection import plural_verb
 from anaphora.english.naming import best_name
 from anaphora.english.pronouns import Case, pronoun
@@ -87,6 +87,19 @@ def replace_words(
             moved.name = texts.get(chain.name) or best_name(copy, moved)
         copy.chains.append(moved)
     return copy
+
+
+def edges(doc: Document) -> set[int]:
+    """The offsets that no merged word may cover."""
+    phrases: list[Mention | NonReferring | Quotation] = [*doc.mentions, *(doc.given_mentions or ())]
+    phrases += [*doc.non_referring, *doc.quotations]
+    found = {edge for phrase in phrases for edge in (phrase.start, phrase.end)}
+    found.update(doc.words[s.first_word].start for s in doc.sentences if s.first_word < s.end_word)
+    # An empty node names its place and its heads by word number, so its sentence keeps its words.
+    for node in doc.empty_nodes:
+        sentence = doc.sentences[node.sentence]
+        found.update(word.start for word in doc.words[sentence.first_word : sentence.end_word])
+    return found
 
 
 def _starts_with_vowel(word: str) -> bool:

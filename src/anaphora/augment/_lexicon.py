@@ -37,6 +37,13 @@ def first_names() -> FirstNames:
     return FirstNames(gender, frozenset(ambiguous), pool)
 
 
+@cache
+def occupation_nouns() -> tuple[str, ...]:
+    """The list in `occupations.txt`."""
+    lines = files(__package__).joinpath("occupations.txt").read_text(encoding="utf-8").splitlines()
+    return tuple(noun for line in lines if not line.startswith("#") for noun in line.split())
+
+
 # Onsets, vowels, endings and the range of syllables, for sound patterns loosely after West African,
 # East Asian, South Asian, Arabic, Slavic, Polynesian and Turkic names, and for names out of fantasy.
 _PATTERNS = (

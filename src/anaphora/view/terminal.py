@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
-from anaphora.document import Chain, Document, Mention, Span
+from anaphora.document import Chain, Document
+from anaphora.view._chains import pieces, shown
 
 # Mid-tones of the 256-colour palette, which can be read on dark and on light backgrounds.
 _COLOURS = (33, 166, 35, 170, 136, 37, 203, 99, 64, 162, 67, 130)
@@ -40,7 +41,7 @@ def render(doc: Document, *, colour: bool = False, singletons: bool = False) -> 
     Chains are numbered from 1 in order of first mention. Those of one mention are left out, unless
     `singletons` is set or they are part of a plural that is shown.
     """
-    chains = _shown(doc, singletons)
+    chains = shown(doc, singletons)
     text = "".join(_marked(doc, chains, colour)).rstrip()
     width = len(str(len(chains)))
     numbers = {chain.id: number for number, chain in enumerate(chains, 1)}
@@ -52,27 +53,10 @@ def render(doc: Document, *, colour: bool = False, singletons: bool = False) -> 
     return "".join(f"{line}\n" for line in ([text, "", *legend] if legend else [text]))
 
 
-def _shown(doc: Document, singletons: bool) -> list[Chain]:
-    members = {member for chain in doc.chains for member in chain.members}
-    chains = [
-        chain
-        for chain in doc.chains
-        if len(chain.mentions) > 1
-        or (chain.mentions and (singletons or chain.members or chain.id in members))
-    ]
-    return sorted(chains, key=lambda chain: (chain.mentions[0].start, -chain.mentions[0].end))
-
-
 def _paint(text: str, number: int, colour: bool) -> str:
     if not colour or not text:
         return text
     return f"\x1b[38;5;{_COLOURS[(number - 1) % len(_COLOURS)]}m{text}{_RESET}"
-
-
-def _pieces(doc: Document, mention: Mention) -> list[Span]:
-    if len(mention.word_spans) < 2:
-        return [(mention.start, mention.end)]
-    return [(doc.words[first].start, doc.words[end - 1].end) for first, end in mention.word_spans]
 
 
 def _marked(doc: Document, chains: list[Chain], colour: bool) -> Iterator[str]:
@@ -81,7 +65,7 @@ def _marked(doc: Document, chains: list[Chain], colour: bool) -> Iterator[str]:
     events = []
     for number, chain in enumerate(chains, 1):
         tag = str(number).translate(_SUBSCRIPTS)
-        for start, end in (piece for mention in chain.mentions for piece in _pieces(doc, mention)):
+        for start, end in (piece for mention in chain.mentions for piece in pieces(doc, mention)):
             if start == end:
                 events.append((start, 1, 0, 0, number, f"[∅]{tag}"))
             else:

@@ -1,0 +1,1 @@
+"""anaphora inside other systems. Each module needs an extra."""

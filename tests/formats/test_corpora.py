@@ -1,5 +1,6 @@
 """Downloading corpora, from a server on the loopback interface."""
 
+import gzip
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -12,6 +13,8 @@ from anaphora.evaluation import corpora
 GUM = "/amir-zeldes/gum/72ce5ac"
 FOLD = "/dbamman/lrec2020-coref/e30de53/data/litbank_tenfold_splits/0"
 GAP = "/google-research-datasets/gap-coreference/83135f2"
+CRAFT = "/UCDenver-ccp/CRAFT/2abe82b"
+NARC = "/tollefj/UD-NARC/53be685/output/narc"
 SPLITS = (
     "# Splits\n\n## dev\n\n  * GUM_a\n  * GUM_reddit_b\n\n## test\n\n  * GUM_c\n\n## train\n\n  * GUM_d\n"
 )
@@ -46,6 +49,10 @@ def server(monkeypatch):
             f"{GUM}/splits.md": SPLITS.encode(),
             f"{FOLD}/train.ids": b"1_a.tsv\n",
             f"{FOLD}/dev.ids": b"2_b.tsv",
+            f"{CRAFT}/articles/ids/craft-ids-train.txt": b"101\n11597317\n",
+            f"{CRAFT}/articles/ids/craft-ids-dev.txt": b"102\n",
+            f"{NARC}/UD_SPLITS_bokmaal/train.txt": b"avis_1",
+            f"{NARC}/UD_SPLITS_bokmaal/dev.txt": b"avis~2",
         }
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -62,6 +69,8 @@ def listing(folder):
         ("gum", 4, "dev/GUM_a.conllu", f"{GUM}/dep/GUM_a.conllu"),
         ("ontogum", 5, "train/conllu/GUM_d.conllu", f"{GUM}/coref/ontogum/conllu/GUM_d.conllu"),
         ("litbank", 10, "dev/quotations/2_b.ann", "/dbamman/litbank/3e50db0/quotations/tsv/2_b.ann"),
+        ("tne", 3, "train/train.jsonl.gz", "/yanaiela/TNE/cf4a605/data/train-v1.1.jsonl.gz"),
+        ("craft", 7, "dev/102.txt", f"{CRAFT}/articles/txt/102.txt"),
         ("gap", 3, "train/gap-development.tsv", f"{GAP}/gap-development.tsv"),
         (
             "winobias",
@@ -78,11 +87,18 @@ def test_layout_without_test_splits(server, tmp_path, name, count, ours, theirs)
     assert not [path for path in server.asked if "test" in path or "GUM_c" in path or "reddit" in path]
 
 
+@pytest.mark.filterwarnings("ignore:.*not the ones")
+def test_large_files_are_stored_packed(server, tmp_path):
+    packed = corpora.download("no_narc", tmp_path, mirror=server.url) / "dev/avis~2.conllu.gz"
+    assert gzip.decompress(packed.read_bytes()).decode() == f"{NARC}/UD_NARC_MERGED_bokmaal/dev/avis~2.conllu"
+    assert corpora.download("namenet", tmp_path, mirror=server.url) == tmp_path / "lexicons/namenet"
+
+
 def test_the_command_shows_the_licence(server, tmp_path, capsys):
     assert main(["corpus", "download", "GUM", "--to", str(tmp_path), "--mirror", server.url]) == 0
     assert "CC BY-NC-SA" in " ".join(capsys.readouterr().out.split())
     assert main(["corpus", "list"]) == 0
-    assert capsys.readouterr().out.count("Licence:") == 5
+    assert capsys.readouterr().out.count("Licence:") == len(corpora.CORPORA)
 
 
 @pytest.mark.filterwarnings("ignore:.*not the ones")
@@ -121,10 +137,19 @@ def test_the_real_files_come_out_as_training_expects(shared, server, tmp_path, n
     for split in splits:
         names = [path.stem + ".tsv" for path in (data / "litbank" / split / "conll").iterdir()]
         server.answers[f"{FOLD}/{split}.ids"] = "\n".join(names).encode()
+        for corpus, listed in (
+            ("craft", f"{CRAFT}/articles/ids/craft-ids-{split}.txt"),
+            ("no_narc", f"{NARC}/UD_SPLITS_bokmaal/{split}.txt"),
+        ):
+            names = [path.name.split(".")[0] for path in (data / corpus / split).glob("*.gz")]
+            server.answers[listed] = "\n".join(names).encode()
+    folder = data / corpora.CORPORA[name].parent / name
     for theirs, ours in corpora.CORPORA[name].files(lambda path: server.answers[f"/{path}"]):
-        if (data / name / ours).exists():
-            server.answers[f"/{theirs}"] = (data / name / ours).read_bytes()
-    assert listing(corpora.download(name, tmp_path, mirror=server.url)) >= listing(data / name)
+        if (folder / ours).exists():
+            content = (folder / ours).read_bytes()
+            was_packed = ours.endswith(".gz") and not theirs.endswith(".gz")
+            server.answers[f"/{theirs}"] = gzip.decompress(content) if was_packed else content
+    assert listing(corpora.download(name, tmp_path, mirror=server.url)) >= listing(folder)
     server.asked.clear()
     corpora.download(name, tmp_path, mirror=server.url)
     assert server.asked == []

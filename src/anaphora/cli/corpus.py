@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "names", nargs="+", metavar="NAME", type=str.lower, choices=CORPORA, help=", ".join(CORPORA)
     )
     fetch.add_argument(
-        "--to", default="corpora", metavar="DIR", help="put each in DIR/NAME (default: corpora)"
+        "--to", default="corpora", metavar="DIR", help="the folder for the corpora (default: corpora)"
     )
     fetch.add_argument(
         "--mirror",

@@ -91,6 +91,25 @@ def test_saved_predictions_score_the_same(model, corpus, tmp_path, capsys):
     assert "calibration" in saved
 
 
+def test_the_page_shows_both_sides(model, corpus, tmp_path, capsys):
+    report(capsys, corpus, "--input", "text", "--html", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "<html" in page and "Ana lost her key." in page
+
+
+def test_a_corpus_in_two_formats_is_not_counted_twice(model, corpus, tmp_path, capsys):
+    formats.write(formats.read(corpus), tmp_path / "gold.jsonl")
+    assert main(["evaluate", str(tmp_path)]) == 1
+    assert "2 documents are called 'story'" in capsys.readouterr().err
+
+
+def test_answers_to_other_examples_of_gap_are_refused(tmp_path, capsys):
+    (tmp_path / "gap.tsv").write_text(GAP)
+    (tmp_path / "answers.tsv").write_text("other-1\tTRUE\tFALSE\n")
+    assert main(["evaluate", str(tmp_path / "gap.tsv"), "--predictions", str(tmp_path / "answers.tsv")]) == 1
+    assert "such as 'g-1'" in capsys.readouterr().err
+
+
 def test_further_measures_join_the_report(model, corpus, capsys):
     assert "precision" in report(capsys, corpus, "--input", "text", "--also", "rewriting")["rewriting"]
 
@@ -112,6 +131,8 @@ def test_gap_is_run_from_raw_text_and_saved_for_its_own_scorer(model, tmp_path, 
         (["--predictions", "{corpus}", "--model", "fast"], "--model is for running a model"),
         (["--input", "text", "--gold-syntax"], "cannot be given with raw text"),
         (["--save", "{corpus}"], "input"),
+        (["--html", "{corpus}"], "input"),
+        (["--html", "{corpus}.jsonl", "--save", "{corpus}.jsonl"], "the same file"),
         (["--also", "quotations"], "gold.conllu: this corpus has no quotation labels"),
         (["--kb", "base.sqlite"], "--kb is for --also linking"),
     ],

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -18,11 +20,12 @@ from anaphora.cli._progress import progress_bar, say
 from anaphora.cli._tables import print_json, print_text
 from anaphora.cli.score import add_scoring_options, conventions, read_documents
 from anaphora.document import Document
-from anaphora.errors import InputError
+from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.evaluation import evaluate, gap, predict
 from anaphora.evaluation.predicting import Input, guess_scheme
 from anaphora.evaluation.report import check_labelled
 from anaphora.metrics.pairing import pair_documents
+from anaphora.view.html import comparison
 
 EXAMPLE = "anaphora evaluate corpora/gum/dev --model fast --input text"
 
@@ -42,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--examples", type=_count, default=5, metavar="N", help="of each mistake (default: 5)"
     )
+    parser.add_argument("--html", metavar="FILE", help="write a page with gold and predicted side by side")
     parser.add_argument(
         "--also",
         type=_measures,
@@ -85,15 +89,19 @@ def run(args: argparse.Namespace) -> int:
     gold = read_documents(args.corpus, args.format)
     with _blaming(args.corpus):
         check_labelled(gold)
+        _check_distinct(gold)
     setting: dict[str, Any] = {"corpus": args.corpus, "document_count": len(gold)}
     if args.predictions:
         setting["predictions"] = args.predictions
     if _is_gap_table(args.predictions, gold):
-        report = setting | {"gap": gap.score(gold, gap.read_answers(args.predictions))}
+        report = setting | {"gap": gap.score(gold, _gap_answers(args, gold))}
     else:
-        predicted = _saved(args, gold) if args.predictions else _run_model(args, gold, setting)
-        with _blaming(args.predictions or args.corpus):
-            report = setting | evaluate(gold, predicted, args.match, args.singletons, examples=args.examples)
+        with _page(args) as draw:
+            predicted = _saved(args, gold) if args.predictions else _run_model(args, gold, setting)
+            with _blaming(args.predictions or args.corpus):
+                scored = evaluate(gold, predicted, args.match, args.singletons, examples=args.examples)
+                draw(gold, predicted)
+        report = setting | scored
         with _blaming(args.corpus):
             report |= {name: _measure(name, gold, predicted, args) for name in args.also}
     if not args.per_document:
@@ -113,6 +121,18 @@ def _check_options(args: argparse.Namespace) -> None:
             )
     if args.kb and "linking" not in args.also:
         raise InputError("--kb is for --also linking")
+    if args.html and args.save and Path(args.html).resolve() == Path(args.save).resolve():
+        raise InputError("--html and --save name the same file", args.html)
+
+
+def _check_distinct(gold: list[Document]) -> None:
+    """Refuse a folder that holds one corpus in several formats, as LitBank's and OntoGUM's do."""
+    for id, count in Counter(doc.id for doc in gold).items():
+        if id is not None and count > 1:
+            raise InputError(
+                f"{count} documents are called {id!r}; if the corpus is there in several formats, "
+                "name the folder of one"
+            )
 
 
 @contextmanager
@@ -127,6 +147,33 @@ def _blaming(path: str) -> Iterator[None]:
 def _is_gap_table(path: str | None, gold: list[Document]) -> bool:
     """Whether a file of predictions is, by its name, in the form that GAP's own scorer takes."""
     return Path(path or "").suffix.lower() in (".tsv", ".csv") and all(map(gap.is_gap, gold))
+
+
+def _gap_answers(args: argparse.Namespace, gold: list[Document]) -> dict[str, gap.Choices]:
+    if args.html or args.also:
+        raise InputError("this table has no chains, which --html and --also need", args.predictions)
+    answers = gap.read_answers(args.predictions)
+    missing = [doc.id for doc in gold if doc.id not in answers]
+    if len(missing) == len(gold):
+        raise InputError(f"no answer has the id of an example, such as {missing[0]!r}", args.predictions)
+    if missing:
+        message = f"{len(missing):,} example(s) have no answer and count as missed, such as {missing[0]!r}"
+        warnings.warn(message, AnaphoraWarning, stacklevel=1)
+    return answers
+
+
+@contextmanager
+def _page(args: argparse.Namespace) -> Iterator[Callable[[list[Document], list[Document]], object]]:
+    """Opens `--html` before the model runs, so that a bad name costs no time."""
+    if args.html is None:
+        yield lambda gold, predicted: None
+        return
+    for path in map(Path, filter(None, [args.corpus, args.predictions, args.kb])):
+        check_not_input(args.html, path.rglob("*") if path.is_dir() else [path])
+    with atomic_write(args.html) as stream:
+        yield lambda gold, predicted: stream.write(
+            comparison(gold, predicted, match=args.match, singletons=args.singletons)
+        )
 
 
 def _saved(args: argparse.Namespace, gold: list[Document]) -> list[Document]:

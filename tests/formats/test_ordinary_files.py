@@ -77,6 +77,15 @@ def test_brat_offsets_with_or_without_carriage_returns(data, read_bytes, tmp_pat
     assert doc.mentions[0].text == "She"
 
 
+@pytest.mark.parametrize(("name", "change"), [("story", "\r"), ("litbank/tsv/tale_brat", " \n")])
+def test_the_text_beside_standoff_labels_saved_differently(data, read_bytes, tmp_path, name, change):
+    text = (data / f"{name}.txt").read_text("utf-8")
+    (tmp_path / "a.txt").write_bytes(text.replace("\n", change).encode())
+    (doc,), _ = read_bytes("a.ann", (data / f"{name}.ann").read_bytes())
+    clean = next(formats.read(data / f"{name}.ann"))
+    assert (doc.text, doc.chains) == (clean.text, clean.chains)
+
+
 def test_windows_1252_is_announced(read_bytes):
     with pytest.warns(AnaphoraWarning, match="Windows-1252"):
         (doc,), _ = read_bytes("a.txt", "“Café” – it’s here.".encode("cp1252"))

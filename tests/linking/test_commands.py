@@ -73,3 +73,18 @@ def test_mistakes_are_explained_and_write_nothing(folder, capsys, command, messa
     assert main(command.split()) == 1
     assert message in capsys.readouterr().err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("some.csv", "id,name\ns1,\ns2,Omar Diallo\n"),
+        ("some.jsonl", '\n{"id": "s1", "name": \n{"id": "s2", "name": "Omar Diallo"}\n'),
+    ],
+)
+def test_a_bad_record_is_reported_and_the_rest_are_kept(folder, capsys, name, content):
+    (folder / name).write_text(content)
+    assert main(["kb", "build", name, "-o", "some.sqlite"]) == 1
+    assert f"{name}, line 2: " in capsys.readouterr().err
+    with SQLiteBase("some.sqlite") as base:
+        assert [entity.id for entity in base] == ["s2"]

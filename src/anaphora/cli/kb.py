@@ -12,6 +12,8 @@ from pathlib import Path
 from anaphora import formats
 from anaphora._files import check_not_input
 from anaphora.cli import _io
+from anaphora.cli._progress import say
+from anaphora.errors import InputError
 from anaphora.linking import Entity, SQLiteBase, _starter, build_base, read_entities
 from anaphora.linking._sqlite import STARTER, is_base
 from anaphora.view.terminal import printable
@@ -69,11 +71,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    args.action(args)
-    return 0
+    return args.action(args) or 0
 
 
-def _build(args: argparse.Namespace) -> None:
+def _build(args: argparse.Namespace) -> int:
+    failures = 0
+
+    def report(error: InputError) -> None:
+        nonlocal failures
+        failures += 1
+        say(f"anaphora: error: {printable(str(error))}")
+
     check_not_input(args.output, ["/dev/stdin" if source == "-" else source for source in args.sources])
     sources = [*args.sources, *([STARTER] if args.with_starter else [])]
     credits = [args.credit]
@@ -82,9 +90,10 @@ def _build(args: argparse.Namespace) -> None:
         if source != "-" and not Path(source).is_fifo() and is_base(source):
             with SQLiteBase(source) as base:
                 credits.append(base.credit)
-    entities = (entity for source in sources for entity in read_entities(source))
+    entities = (entity for source in sources for entity in read_entities(source, on_error=report))
     kept = (entity for entity in entities if entity.url or not args.wikipedia_only)
     _write(kept, args.output, " ".join(filter(None, dict.fromkeys(credits))))
+    return 1 if failures else 0
 
 
 def _build_starter(args: argparse.Namespace) -> None:

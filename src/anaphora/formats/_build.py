@@ -1,4 +1,4 @@
-"""Steps that the readers share: mentions from offsets, heads from trees, chains from labels."""
+"""Steps that the readers share: mentions from offsets, and chains from labels."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from anaphora.document import ROOT, Chain, Document, Mention, NonReferring, Reason, Span, Word
+from anaphora.document import Chain, Document, Mention, NonReferring, Reason, Span
 from anaphora.errors import InputError
 from anaphora.text import align
 
@@ -67,25 +67,6 @@ def merged(spans: Iterable[Span]) -> list[Span]:
         else:
             result.append((first, end))
     return result
-
-
-def tree_head(words: Sequence[Word], mention: Mention) -> int | None:
-    """The mention's word that is highest in the dependency tree, or None where there is no tree."""
-    inside = set(mention.words)
-    tops = [number for number in mention.words if words[number].head not in inside]
-    tops = [number for number in tops if words[number].head is not None]
-    if len(tops) < 2:
-        return tops[0] if tops else None
-
-    def rank(number: int) -> tuple[bool, int]:
-        seen = {number}
-        above = words[number].head
-        while above is not None and above != ROOT and above not in seen:
-            seen.add(above)
-            above = words[above].head
-        return words[number].upos == "PUNCT", len(seen)
-
-    return min(tops, key=rank)
 
 
 def add_chains(doc: Document, groups: Mapping[Label, list[Mention]]) -> dict[Label, Chain]:

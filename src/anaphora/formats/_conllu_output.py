@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from anaphora._heads import tree_head
 from anaphora.document import Chain, Document, Mention, Span
-from anaphora.formats._build import anchors, merged, tree_head
+from anaphora.formats._build import anchors, merged
 from anaphora.formats._conllu_lines import new_lines, original_lines, row_kind
 from anaphora.formats._corefud import STANDARD_FIELDS, Node
 from anaphora.formats._output import Output, without_crossing

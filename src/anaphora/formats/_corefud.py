@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 from urllib.parse import unquote
 
+from anaphora._heads import tree_head
 from anaphora.document import Document, Mention, Span, Status
 from anaphora.errors import InputError
 from anaphora.formats._build import (
@@ -16,7 +17,6 @@ from anaphora.formats._build import (
     add_member,
     mention_of_word_spans,
     merged,
-    tree_head,
     whole_number,
 )
 

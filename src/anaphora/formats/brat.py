@@ -103,7 +103,7 @@ def _fitting_text(text: str, spans: list[_Span], name: str) -> str:
         return None
 
     plain = text.replace("\r\n", "\n")
-    for candidate in (plain, text, plain.replace("\r", "\n"), plain.replace("\n", "\r\n"), "\ufeff" + text):
+    for candidate in (plain.replace("\r", "\n"), text, plain.replace("\n", "\r\n"), "\ufeff" + text):
         if misfit(candidate) is None:
             return candidate
     span, found = max(filter(None, map(misfit, (plain, text))), key=lambda each: each[0].line)

@@ -22,7 +22,8 @@ _Rows = list[tuple[int, list[str]]]
 def read(source: Source) -> Iterator[Document]:
     with source.record(None):
         rows = _rows(source)
-        lines = [line.split(" ") for line in read_text(source.beside(".txt")).split("\n") if line.strip()]
+        text = read_text(source.beside(".txt"))
+        lines = [line.rstrip(" \t").split(" ") for line in text.split("\n") if line.strip()]
         doc = Document.from_words([[word or "_" for word in line] for line in lines], id=source.stem)
         check_size(len(doc.text))
         doc.scheme = "litbank"

@@ -9,7 +9,7 @@ import math
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from os import PathLike
@@ -26,6 +26,7 @@ LONGEST_LINE = 32_000_000
 """In characters. Wikidata's largest items have about five million."""
 
 _Lines = Iterator[tuple[int, str]]
+_Report = Callable[[InputError], object]
 
 _HEADINGS = {
     "id": "id entityid qid wikidata wikidataid identifier",
@@ -43,10 +44,11 @@ _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})+|[1-9]\d{0
 _AMBIGUOUS_NUMBER = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 
 
-def read_entities(path: str | PathLike[str]) -> Iterator[Entity]:
+def read_entities(path: str | PathLike[str], *, on_error: _Report | None = None) -> Iterator[Entity]:
     """The entities in a file, or in standard input for `-`, one at a time.
 
-    The format is told from the content, and may be compressed with gzip or bzip2.
+    The format is told from the content, and may be compressed with gzip or bzip2. A bad record raises
+    `InputError`, or is passed to `on_error` while the rest go on. A damaged file always raises.
     """
     with ExitStack() as stack:
         name = "standard input" if path == "-" else str(path)
@@ -62,7 +64,12 @@ def read_entities(path: str | PathLike[str]) -> Iterator[Entity]:
         if first is None:
             raise InputError("the file is empty", name)
         is_json = re.match(r"\s*(?:\{|\[\s*(?:[{\]]|$))", first[1])
-        yield from (_json_entities if is_json else _table_entities)(chain([first], lines), name)
+        read = _json_entities if is_json else _table_entities
+        yield from read(chain([first], lines), name, on_error or _stop)
+
+
+def _stop(error: InputError) -> None:
+    raise error from None
 
 
 def _lines(stream: IO[bytes], name: str) -> _Lines:
@@ -77,7 +84,7 @@ def _lines(stream: IO[bytes], name: str) -> _Lines:
         raise InputError(f"the file is damaged or cannot be read ({error})", name) from None
 
 
-def _json_entities(lines: _Lines, name: str) -> Iterator[Entity]:
+def _json_entities(lines: _Lines, name: str, report: _Report) -> Iterator[Entity]:
     """A dump is JSON Lines but for the brackets around it and a comma after each line."""
     unclosed = False
     for number, line in lines:
@@ -91,11 +98,14 @@ def _json_entities(lines: _Lines, name: str) -> Iterator[Entity]:
             value = json.loads(line)
         except (ValueError, RecursionError) as error:
             cause = f"not JSON with one entity a line ({getattr(error, 'msg', 'too deep or too large')})"
-            raise InputError(cause, name, number) from None
-        try:
-            yield from filter(None, map(_entity_of_json, value if isinstance(value, list) else [value]))
-        except ValueError as error:
-            raise InputError(str(error), name, number) from None
+            report(InputError(cause, name, number))
+            continue
+        for record in value if isinstance(value, list) else [value]:
+            try:
+                if entity := _entity_of_json(record):
+                    yield entity
+            except ValueError as error:
+                report(InputError(str(error), name, number))
     if unclosed:
         message = f"{name} has no closing bracket: it is only the start of a dump"
         warnings.warn(message, AnaphoraWarning, stacklevel=2)
@@ -132,28 +142,26 @@ def _columns(headings: Iterable[str]) -> dict[str, int]:
     }
 
 
-def _table_entities(lines: _Lines, name: str) -> Iterator[Entity]:
+def _table_entities(lines: _Lines, name: str, report: _Report) -> Iterator[Entity]:
     before, delimiter, headings = _header(lines, name)
     columns = _columns(headings)
     rows = csv.reader((line for _, line in lines), delimiter=delimiter, skipinitialspace=True, strict=True)
     number = before + 1
     try:
         for row in rows:
-            if any(cell.strip() for cell in row[len(headings) :]):
-                raise ValueError(
-                    f"{len(row)} cells under {len(headings)} headings; quote any cell that has {delimiter!r}"
-                )
-            if any(cell.strip() for cell in row) and row != headings:
-                cells = {field: row[column] for field, column in columns.items() if column < len(row)}
-                # Where semicolons part the cells, a point may part the thousands.
-                yield _entity(cells, doubtful=",." if delimiter == ";" else ",")
+            try:
+                if any(cell.strip() for cell in row[len(headings) :]):
+                    hint = f"quote any cell that has {delimiter!r}"
+                    raise ValueError(f"{len(row)} cells under {len(headings)} headings; {hint}")
+                if any(cell.strip() for cell in row) and row != headings:
+                    cells = {field: row[column] for field, column in columns.items() if column < len(row)}
+                    # Where semicolons part the cells, a point may part the thousands.
+                    yield _entity(cells, doubtful=",." if delimiter == ";" else ",")
+            except ValueError as error:
+                report(InputError(str(error), name, number))
             number = before + rows.line_num + 1
-    except InputError:
-        raise
     except csv.Error as error:
         raise InputError(f"not CSV ({error}); check the quotation marks", name, number) from None
-    except ValueError as error:
-        raise InputError(str(error), name, number) from None
 
 
 def _header(lines: _Lines, name: str) -> tuple[int, str, list[str]]:

@@ -87,7 +87,7 @@ def test_a_wrong_answer_is_an_error_and_is_not_cached(spec, base, tmp_path):
 
 
 def test_an_interrupted_build_leaves_nothing(spec, base, tmp_path, monkeypatch):
-    def interrupted(base, layers, folder):
+    def interrupted(base, spec, folder, *_, **__):
         (folder / "encoder.json").write_text("{}")
         raise KeyboardInterrupt
 

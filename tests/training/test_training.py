@@ -8,16 +8,18 @@ from toy_encoder import LAYERS, WIDTH, write_base
 import anaphora
 from anaphora import Chain, Document, InputError, formats
 from anaphora.cli import main
-from anaphora.training.recipe import Recipe
+from anaphora.encoder import Encoder, prepare
+from anaphora.training.recipe import Adapt, Recipe
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from safetensors.torch import load_file  # noqa: E402
 
-from anaphora.neural.config import WEIGHTS, ModelConfig  # noqa: E402
+from anaphora.neural.config import ADAPTERS, WEIGHTS, ModelConfig  # noqa: E402
 from anaphora.neural.model import Graph  # noqa: E402
 from anaphora.resolver import model_folder  # noqa: E402
 from anaphora.training import loop  # noqa: E402
+from anaphora.training.adapters import Adapted  # noqa: E402
 from anaphora.training.export import export  # noqa: E402
 from anaphora.training.network import Network  # noqa: E402
 from anaphora.training.run import train  # noqa: E402
@@ -142,6 +144,53 @@ def test_training_can_start_from_a_model(folder):
     assert run(folder, "second", Recipe.load(folder / "more.toml"))["mine"] > 0.9
     assert anaphora.load(folder / "second").schemes == ("default", "mine")
     assert len(load_file(folder / "second" / WEIGHTS)["words.mean"]) == WIDTH
+
+
+def chains(model, text):
+    return [[mention.text for mention in chain.mentions] for chain in anaphora.load(model)(text).chains]
+
+
+def test_adapters_are_merged_into_the_encoder_that_runs(folder):
+    recipe = Recipe.load(folder / "recipe.toml")
+    recipe.corpus[0].epochs, recipe.corpus[0].adapting_epochs = 8, 8
+    recipe.adapt = Adapt(rank=4, outputs=[1, 2], learning_rate=0.01, head_learning_rate=0.01, dropout=0.05)
+    assert run(folder, "adapted", recipe)["toy"] > 0.9
+    config, words = ModelConfig.load(folder / "adapted"), [[40], [50, 51], [60], [70, 71, 72]]
+    ids = [[subword for word in words for subword in word]]
+    trained = Adapted(folder / "base", LAYERS, rank=4, outputs=[1, 2], start=folder / "adapted" / ADAPTERS)(
+        ids
+    )
+    plain = Adapted(folder / "base", LAYERS, rank=4, outputs=[1, 2])(ids)
+    for quantise in (True, False):
+        built = prepare(
+            config.encoder, folder / "base", adapters=folder / "adapted" / ADAPTERS, quantise=quantise
+        )
+        states = torch.tensor(Encoder(built).outputs(words)[0][0])
+        assert (states - trained).norm() < (states - plain).norm() / 2
+
+
+def test_a_distilled_model_needs_no_base_encoder(folder, monkeypatch):
+    run(folder, "teacher")
+    (folder / "small.toml").write_text(
+        f"start_from = '{folder / 'teacher'}'\nwords_per_step = 40\n"
+        "[distil]\ntext = 'train.jsonl'\nwidth = 16\nlayers = 2\n"
+        "[adapt]\nlearning_rate = 0.01\nhead_learning_rate = 0.01\ndropout = 0.05\n"
+        "[[corpus]]\nscheme = 'toy'\ntrain = 'train.jsonl'\nepochs = 0\nadapting_epochs = 20\n"
+    )
+    run(folder, "student", Recipe.load(folder / "small.toml"))
+    monkeypatch.setenv("ANAPHORA_CACHE", str(folder / "empty"))
+    assert chains(folder / "student", "Eva met Jo. Then he left.") == [["Eva"], ["Jo", "he"]]
+    assert not (folder / "empty").exists()
+
+
+@pytest.mark.parametrize(
+    ("objective", "scorer"), [("pair", "factored"), ("ranking", "original"), ("entity", "factored")]
+)
+def test_every_objective_and_scorer_learns(folder, objective, scorer):
+    recipe = Recipe.load(folder / "recipe.toml")
+    recipe.objective, recipe.shape.scorer, recipe.corpus[0].dev = objective, scorer, None
+    run(folder, "model", recipe)
+    assert chains(folder / "model", "Eva met Jo. Then she left.") == [["Eva", "she"], ["Jo"]]
 
 
 @pytest.mark.parametrize(

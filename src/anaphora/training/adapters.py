@@ -11,6 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from anaphora.errors import InputError
 from anaphora.training.precision import attend, fast_dtype, padded
 
 _ATTENTION = ("attention.self.query", "attention.self.key", "attention.self.value")
@@ -112,7 +113,7 @@ class Adapted(nn.Module):
             for name, parameter in self._trained().items():
                 if name in earlier:
                     if earlier[name].shape != parameter.shape:
-                        raise ValueError(f"the adapters in {start} are not of rank {rank}")
+                        raise InputError(f"these adapters are not of the recipe's rank, {rank}", start)
                     parameter.copy_(earlier[name])
 
     def _trained(self) -> dict[str, Tensor]:

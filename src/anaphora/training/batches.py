@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from random import Random
 
@@ -20,7 +21,7 @@ Variants = list[list[Example]]
 class Batch:
     """W windows padded to T tokens. Token numbers run through all W * T places."""
 
-    states: np.ndarray  # [W, T, encoder width]
+    places: np.ndarray  # [tokens], where each token that is not padding lies
     features: np.ndarray  # [W, T, features]
     segments: np.ndarray  # [W, T]
     tokens: np.ndarray  # [W * T] of TOKEN
@@ -61,7 +62,7 @@ def collate(examples: list[Example], longest_mention: int) -> Batch:
     spans = [np.stack(all_spans(window, longest_mention)) + n * size for n, window in enumerate(windows)]
     firsts, lasts = np.concatenate(spans, axis=1)
     return Batch(
-        states=padded([np.load(example.states) for example in examples]).reshape(len(windows), size, -1),
+        places=place,
         features=padded([token_features(window) for window in windows]).reshape(len(windows), size, -1),
         segments=padded([window.segment_of for window in windows], NONE).reshape(len(windows), size),
         tokens=padded([window.tokens for window in windows], dtype=TOKEN),
@@ -94,15 +95,17 @@ def _packed(examples: list[Example], words: int) -> list[list[Example]]:
 
 
 def schedule(
-    corpora: list[tuple[list[Variants], int, float]], words: int, rng: Random
+    corpora: list[tuple[list[Variants], float, float]], words: int, rng: Random
 ) -> list[list[Example]]:
-    """The steps of a run, from each corpus's documents, epochs, and the share of the run that it spans."""
+    """The steps of a stage. Each corpus has documents, epochs, and the share of the stage that it spans."""
     timed: list[tuple[float, list[Example]]] = []
     for documents, epochs, share in corpora:
-        for epoch in range(epochs):
-            chosen = [
-                e for n, variants in enumerate(documents) for e in variants[(n + epoch) % len(variants)]
-            ]
+        for epoch in range(math.ceil(epochs)):
+            part = min(1, epochs - epoch)
+            read = enumerate(documents[: math.ceil(part * len(documents))])
+            chosen = [e for n, variants in read for e in variants[(n + epoch) % len(variants)]]
             rng.shuffle(chosen)
-            timed += [(share * (epoch + rng.random()) / epochs, step) for step in _packed(chosen, words)]
+            timed += [
+                (share * (epoch + part * rng.random()) / epochs, step) for step in _packed(chosen, words)
+            ]
     return [step for _, step in sorted(timed, key=lambda pair: pair[0])]

@@ -33,7 +33,8 @@ def read(path: Path, exclude: list[str] | None = None) -> list[Document]:
 
 def read_training(corpus: Corpus, others: list[Corpus], folder: Path) -> list[Document]:
     """A corpus's training documents, with the chains of the corpora that label the same text."""
-    for name in {name for variant in corpus.variants for name in variant.split("+") if name}:
+    variants = corpus.variants + corpus.adapting_variants
+    for name in {name for variant in variants for name in variant.replace("+", " ").split()}:
         if name not in VARIANTS:
             raise InputError(f"unknown variant {name!r} in the recipe; known are {', '.join(VARIANTS)}")
     docs = read(folder / corpus.train, corpus.exclude)
@@ -77,6 +78,25 @@ def _excerpts(doc: Document, rng: Random) -> Iterator[Document]:
         start += len(sentences) if usable else 1
 
 
+def _hard_excerpts(doc: Document, rng: Random) -> Iterator[Document]:
+    """Short passages with the links that whole documents seldom have to make unaided."""
+    for start in range(len(doc.sentences)):
+        excerpt = _cut(doc, doc.sentences[start : start + rng.randint(1, 2)])
+        if not any(map(_is_nameless, excerpt.chains)) and any(_is_hard(excerpt, c) for c in excerpt.chains):
+            yield excerpt
+
+
+def _is_hard(doc: Document, chain: Chain) -> bool:
+    """A pronoun before its name (*In his speech, Vask*), or *Pell* and then *the town*."""
+    first, *later = sorted(chain.mentions, key=lambda mention: mention.start)
+    if form := pronoun(first.text):
+        nouns = [m for m in later if not pronoun(m.text) and m.end_word <= doc.sentences[0].end_word]
+        is_owner = "determiner" in form.cases
+        return any(is_owner or (m.text.istitle() and first.text.lower() != "it") for m in nouns)
+    words = later[0].text.split() if later else []
+    return first.text.istitle() and len(words) == 2 and words[0].lower() == "the" and words[1].islower()
+
+
 def _is_nameless(chain: Chain) -> bool:
     forms = [pronoun(mention.text) for mention in chain.mentions]
     return all(form is not None and form.paradigm.person == 3 for form in forms)
@@ -108,12 +128,16 @@ def _single(name: str) -> Callable[[Document, Random], Iterator[Document]]:
 VARIANTS = {name: _single(name) for name in TRANSFORMS} | {
     "no-speakers": _without_speakers,
     "excerpts": _excerpts,
+    "hard-excerpts": _hard_excerpts,
 }
 
 
 def variant(doc: Document, names: str, rng: Random) -> list[Document]:
-    """What the transforms in `names`, joined by `+`, make of a document."""
-    docs = [doc]
-    for name in filter(None, names.split("+")):
-        docs = [made for each in docs for made in VARIANTS[name](each, rng)]
-    return docs
+    """What the transforms in `names`, joined by `+`, make of a document. A space parts several such."""
+    results = []
+    for chained in names.split() or [""]:
+        docs = [doc]
+        for name in filter(None, chained.split("+")):
+            docs = [made for each in docs for made in VARIANTS[name](each, rng)]
+        results += docs
+    return results

@@ -32,9 +32,15 @@ class Labels:
 
 @dataclass
 class Example:
-    """A document ready to train on. `syntax` has a row of parent token, tag and relation for each token."""
+    """A document ready to train on. `syntax` has a row of parent token, tag and relation for each token.
+
+    `subwords` has each window's ids and `lengths` each token's share of them. `states` is the file in which
+    `Preparer.encode` keeps their vectors.
+    """
 
     windows: list[Window]
+    subwords: list[np.ndarray]
+    lengths: np.ndarray
     states: Path
     syntax: np.ndarray
     labels: dict[int, Labels]
@@ -83,21 +89,27 @@ class Preparer:
             rows += _speaker_rows(rows, speakers, tokens)
             members = {chain.id: chain.members for chain in chains if chain.members}
             found[self.config.scheme_number(scheme)] = Labels(np.array(rows, LABEL), members)
+        digest = hashlib.sha256(repr([window.subwords for window in windows]).encode()).hexdigest()
         example = Example(
-            windows, self._encode(windows), self._syntax(doc, token_of, segments), found, corpus.partial
+            windows,
+            [np.array([each for ids in window.subwords for each in ids], np.int32) for window in windows],
+            np.array([len(ids) for window in windows for ids in window.subwords], np.int8),
+            self.cache / f"{digest[:24]}.npy",
+            self._syntax(doc, token_of, segments),
+            found,
+            corpus.partial,
         )
         for window_ in windows:
             window_.subwords = []
         return example
 
-    def _encode(self, windows: list[Window]) -> Path:
-        digest = hashlib.sha256(repr([window.subwords for window in windows]).encode()).hexdigest()
-        path = self.cache / f"{digest[:24]}.npy"
-        if not path.is_file():
-            states = np.concatenate([self.encoder(window.subwords) for window in windows])
-            with atomic_write(path, binary=True) as file:
-                np.save(file, states.astype(np.float16))
-        return path
+    def encode(self, example: Example) -> None:
+        if example.states.is_file():
+            return
+        words = iter(np.split(np.concatenate(example.subwords), example.lengths.cumsum()[:-1]))
+        states = [self.encoder([next(words).tolist() for _ in w.tokens]) for w in example.windows]
+        with atomic_write(example.states, binary=True) as file:
+            np.save(file, np.concatenate(states).astype(np.float16))
 
     def _syntax(self, doc: Document, token_of: np.ndarray, segments: np.ndarray) -> np.ndarray:
         syntax = np.full((len(segments), 3), UNLABELLED)

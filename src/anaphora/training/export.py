@@ -109,14 +109,18 @@ def _quantised(graph: onnx.ModelProto) -> bytes:
         logging.root.removeHandler(muted)
 
 
+def serialised(module: torch.nn.Module, samples: list[Sample], *, quantise: bool = True) -> bytes:
+    graph = _graph(module, samples)
+    return _quantised(graph) if quantise else bytes(graph.SerializeToString())
+
+
 def export(network: Network, config: ModelConfig, folder: Path, *, quantise: bool = True) -> None:
     """Write the model into `folder`, its description last."""
     folder.mkdir(parents=True, exist_ok=True)
     network = network.cpu().eval()
     for name, samples in _samples(config, len(network.words.mean)).items():
-        graph = _graph(getattr(network, name), samples)
         with atomic_write(graph_path(folder, name), binary=True) as file:
-            file.write(_quantised(graph) if quantise else graph.SerializeToString())
+            file.write(serialised(getattr(network, name), samples, quantise=quantise))
     with atomic_write(folder / WEIGHTS, binary=True) as file:
         file.write(save({name: value.half().contiguous() for name, value in network.state_dict().items()}))
     config.save(folder)

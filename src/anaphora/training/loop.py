@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save
 from tqdm import tqdm
@@ -17,7 +18,7 @@ from anaphora.neural.config import ModelConfig
 from anaphora.training.batches import collate
 from anaphora.training.examples import Example
 from anaphora.training.losses import WEIGHTS, Step
-from anaphora.training.network import Network
+from anaphora.training.network import Network, rows
 from anaphora.training.recipe import Recipe
 
 _log = logging.getLogger("anaphora")
@@ -26,15 +27,42 @@ _AVERAGE_EVERY = 4
 _REPORTS = 20
 
 
+def pooled(encoder: torch.nn.Module, examples: list[Example]) -> torch.Tensor:
+    """For each token, the mean of its first and last subword's state."""
+    states = encoder([ids.tolist() for example in examples for ids in example.subwords])
+    lengths = np.concatenate([example.lengths for example in examples]).astype(np.int64)
+    sizes = [len(window.tokens) for example in examples for window in example.windows]
+    lasts = lengths.cumsum() + 2 * np.repeat(np.arange(len(sizes)), sizes)  # past the windows' end marks
+    first, last = (
+        rows(states, torch.from_numpy(at).to(states.device)) for at in (lasts - lengths + 1, lasts)
+    )
+    return (first + last) / 2
+
+
+def cached_states(examples: list[Example]) -> torch.Tensor:
+    return torch.from_numpy(np.concatenate([np.load(example.states) for example in examples])).float()
+
+
+def word_states(network: Network, examples: list[Example]) -> torch.Tensor:
+    if network.encoder is not None:
+        return pooled(network.encoder, examples)
+    return cached_states(examples).to(network.words.mean.device)
+
+
 class Trainer:
     """Trains `network`. `averaged` follows its weights over the last tenth or so of the steps."""
 
     def __init__(self, network: Network, config: ModelConfig, recipe: Recipe, checkpoint: Path) -> None:
         self.network, self.config, self.recipe, self.checkpoint = network, config, recipe, checkpoint
         self.averaged = copy.deepcopy(network).eval()
-        matrices = [p for name, p in network.named_parameters() if "weight" in name and p.dim() > 1]
-        others = [p for name, p in network.named_parameters() if not ("weight" in name and p.dim() > 1)]
+        head = [(name, p) for name, p in network.named_parameters() if not name.startswith("encoder.")]
+        matrices = [p for name, p in head if "weight" in name and p.dim() > 1]
+        others = [p for name, p in head if not ("weight" in name and p.dim() > 1)]
         groups = [{"params": matrices, "weight_decay": 0.05}, {"params": others, "weight_decay": 0.0}]
+        self.rates = [recipe.learning_rate] * 2
+        if network.encoder is not None:
+            groups.append({"params": list(network.encoder.parameters()), "weight_decay": 0.01})
+            self.rates = [recipe.adapt.head_learning_rate] * 2 + [recipe.adapt.learning_rate]
         self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
         self.done = 0
 
@@ -66,10 +94,11 @@ class Trainer:
         # Seeded by its number, so that a resumed run takes the same steps.
         torch.manual_seed(self.recipe.seed * 1_000_003 + self.done)
         warm = min(1.0, (self.done + 1) / min(100, total / 10 + 1))
-        for group in self.optimiser.param_groups:
-            group["lr"] = self.recipe.learning_rate * warm * (1 - 0.95 * self.done / total)
+        for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
+            group["lr"] = rate * warm * (1 - 0.95 * self.done / total)
         batch = collate(examples, self.config.longest_mention)
-        losses = Step(self.network, self.config, batch, self.recipe.objective).losses
+        states = word_states(self.network, examples)
+        losses = Step(self.network, self.config, batch, states, self.recipe.objective).losses
         loss = sum((WEIGHTS[name] * value for name, value in losses.items()), torch.zeros(())) / 1000
         if loss.requires_grad:
             self.optimiser.zero_grad()

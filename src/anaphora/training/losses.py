@@ -56,12 +56,20 @@ def _marginal(scores: Tensor, allowed: Tensor, right: Tensor) -> Tensor:
 class Step:
     """Runs the networks on one batch. `losses` then holds a sum for each name in `WEIGHTS`."""
 
-    def __init__(self, network: Network, config: ModelConfig, batch: Batch, objective: Objective) -> None:
+    def __init__(
+        self, network: Network, config: ModelConfig, batch: Batch, states: Tensor, objective: Objective
+    ) -> None:
+        """`states` are the encoder's vectors of the batch's tokens, without padding."""
         self.network, self.config, self.batch, self.objective = network, config, batch, objective
         self.device = network.words.mean.device
         self.losses: dict[str, Tensor] = defaultdict(lambda: torch.zeros((), device=self.device))
         inputs = batch.features, batch.segments, batch.firsts, batch.lasts, np.array(list(batch.labels))
-        states, x, arcs, spans = network.words(self.tensor(batch.states).float(), *map(self.tensor, inputs))
+        states = states.new_zeros(len(batch.tokens), states.shape[1]).index_copy_(
+            0, self.tensor(batch.places), states
+        )
+        states, x, arcs, spans = network.words(
+            states.unflatten(0, batch.segments.shape), *map(self.tensor, inputs)
+        )
         self.states, self.x = states.flatten(0, 1), x.flatten(0, 1)
         size = arcs.shape[1]
         self.parents = (arcs.argmax(2).cpu().numpy() + size * np.arange(len(arcs))[:, None]).ravel()

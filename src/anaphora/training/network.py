@@ -1,4 +1,4 @@
-"""The trained networks over the frozen encoder. Each of the five is exported as one ONNX graph.
+"""The trained networks over the encoder. Each of the five is exported as one ONNX graph.
 
 Shapes: W windows of T tokens (one window when resolving), S spans, M mentions, A anaphors with K
 candidates each. Token numbers run through all the windows, padding included.
@@ -104,7 +104,7 @@ class Words(nn.Module):
 
     @staticmethod
     def _crossings(arcs: Tensor, firsts: Tensor, lasts: Tensor) -> Tensor:
-        """[S, 2]: the expected arcs that leave a span beyond its head's, and that enter it. A phrase has none."""
+        """[S, 2]: the expected arcs out of a span, bar its head's, and into it. A phrase has none."""
         size = arcs.shape[1]
         places = torch.arange(size, device=arcs.device)
         chances = arcs.exp() * (places[None] != places[:, None])
@@ -306,3 +306,5 @@ class Network(nn.Module):
         self.mentions = Mentions(config, dropout)
         self.rough = Rough(config)
         self.links = Links(config, dropout)
+        self.encoder: nn.Module | None = None
+        """An encoder that learns along. It takes sequences of subword ids, as `adapters.Adapted` does."""

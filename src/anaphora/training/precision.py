@@ -35,10 +35,13 @@ def padded(
     return torch.tensor(ids + filler, device=device), torch.tensor(places + filler, device=device), lengths
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, lengths: Sequence[int], heads: int) -> Tensor:
+def attend(
+    query: Tensor, key: Tensor, value: Tensor, lengths: Sequence[int], heads: int, bias: Tensor | None = None
+) -> Tensor:
     """Self-attention inside each of the sequences that lie end to end in [N, width].
 
-    Plain products over padded sequences are three times as fast on a CPU as PyTorch's fused attention.
+    `bias` [heads, places, places] is added to the scores. Plain products over padded sequences are
+    three times as fast on a CPU as PyTorch's fused attention.
     """
     filler = len(query) - sum(lengths)
     query = query * (query.shape[1] // heads) ** -0.5
@@ -48,6 +51,8 @@ def attend(query: Tensor, key: Tensor, value: Tensor, lengths: Sequence[int], he
         q, k, v = (functional.pad(x.transpose(0, 1), (0, 0, 0, -length % _KEYS)).contiguous() for x in own)
         scores = q @ k.transpose(1, 2)
         with torch.no_grad():
+            if bias is not None:
+                scores += bias[:, : q.shape[1], : q.shape[1]]
             scores[:, :, length:] = -torch.inf
         mixed.append((scores.softmax(2) @ v)[:, :length].transpose(0, 1).flatten(1))
     return torch.cat([*mixed, query.new_zeros(filler, query.shape[1])])

@@ -12,27 +12,34 @@ A command adds the options in `configure`, and in `run` it does:
 from __future__ import annotations
 
 import argparse
+import gzip
 import sys
+import time
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
-from importlib.resources import files
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-import anaphora
 from anaphora import formats
+from anaphora._batch import schedule
+from anaphora._batch.feed import Feed, Producer, Put, Record
+from anaphora._batch.inputs import PARQUET, Inputs
+from anaphora._batch.job import Job, Runner
+from anaphora._batch.process import ProcessWorker, usable_cores
 from anaphora._files import atomic_write, check_not_input
 from anaphora.cli._progress import progress_bar, say
 from anaphora.document import Document
-from anaphora.errors import InputError
+from anaphora.errors import AnaphoraError, InputError
 from anaphora.view.terminal import printable
 
 if TYPE_CHECKING:
+    from anaphora._batch.journal import Journal
     from anaphora.resolver import Resolver
 
 _STANDARD = "-"
+_COUNTING = 5.0  # seconds
 
 
 def positive(value: str) -> int:
@@ -52,7 +59,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         "--from",
         dest="input_format",
         metavar="FORMAT",
-        help=f"{', '.join(formats.READABLE)} (default: told from each input)",
+        help=f"{', '.join(formats.READABLE)}, {PARQUET} (default: told from each input)",
     )
     group.add_argument("--text-column", metavar="NAME", help="the column or JSON field with the text")
     group.add_argument("--id-column", metavar="NAME", help="the column or JSON field with the id")
@@ -70,18 +77,47 @@ def add_output_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
-    """Add `--model`, `--scheme`, `--threads`, `--encoder` and `--given-mentions`."""
+def add_loading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Add `--model`, `--device`, `--scheme`, `--threads` and `--encoder`."""
     group = parser.add_argument_group("model")
     group.add_argument("--model", metavar="NAME|DIR", help="a model's name or folder (default: fast)")
+    group.add_argument(
+        "--device", choices=("cpu", "cuda"), type=str.lower, help="where the model runs (default: cpu)"
+    )
     group.add_argument("--scheme", help="what counts as a mention: default, gum, ontonotes or litbank")
     group.add_argument("--threads", type=positive, metavar="N", help="the most CPU threads to use")
     group.add_argument(
         "--encoder", metavar="DIR", help="a folder with the base encoder, as `anaphora download --to` makes"
     )
-    group.add_argument(
+    return group
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options for loading a model, and `--given-mentions`."""
+    add_loading_options(parser).add_argument(
         "--given-mentions", action="store_true", help="group the input's own mentions and find no others"
     )
+
+
+def add_scale_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--resume` and `--ray`."""
+    group = parser.add_argument_group("large inputs")
+    group.add_argument(
+        "--resume", action="store_true", help="go on with an interrupted run to a JSON Lines or Parquet file"
+    )
+    group.add_argument(
+        "--ray",
+        nargs="?",
+        const="",
+        metavar="ADDRESS",
+        help="work on the Ray cluster at ADDRESS, or without one on a Ray started for this run",
+    )
+
+
+def loading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments of `load`, but for `threads`."""
+    device = {"device": args.device} if getattr(args, "device", None) else {}
+    return {"scheme": args.scheme or "default", "encoder": args.encoder} | device
 
 
 def input_paths(args: argparse.Namespace) -> list[Path]:
@@ -101,10 +137,22 @@ def open_output(args: argparse.Namespace) -> Iterator[Callable[[str], object]]:
     if args.output is None:
         yield _write_standard
         return
+    check_output(args)
+    with ExitStack() as stack:
+        stream = stack.enter_context(atomic_write(args.output, binary=True))
+        if is_gzipped(args.output):
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
+        yield lambda text: stream.write(text.encode("utf-8", "backslashreplace"))
+
+
+def check_output(args: argparse.Namespace) -> None:
+    """Refuse an `-o` that is one of the inputs."""
     for path in input_paths(args):
         check_not_input(args.output, path.rglob("*") if path.is_dir() else [path])
-    with atomic_write(args.output) as stream:
-        yield stream.write
+
+
+def is_gzipped(name: str) -> bool:
+    return Path(name).suffix.lower() == ".gz"
 
 
 def _write_standard(text: str) -> None:
@@ -120,6 +168,8 @@ class Batch:
     """
 
     def __init__(self, args: argparse.Namespace) -> None:
+        if getattr(args, "ray", None) and args.ray != "auto" and Path(args.ray).exists():
+            args.inputs, args.ray = [args.ray, *args.inputs], ""  # As in `--ray texts.jsonl`.
         if args.example and args.inputs:
             raise InputError("--example takes the place of INPUT; give one or the other")
         self._args = args
@@ -135,9 +185,16 @@ class Batch:
     @cached_property
     def resolver(self) -> Resolver:
         """The model that the options ask for, loaded when it is first needed."""
+        return Runner(self.job(), self._args.threads).resolver
+
+    def job(self, finish: Callable[[Document], Any] | None = None, *, keep_chains: bool = False) -> Job:
+        """What the options ask to be done with each document, followed by `finish`, which must pickle.
+
+        With `keep_chains`, one that has chains already is left as it is, unless an option asks for a model.
+        """
         args = self._args
-        scheme = args.scheme or "default"
-        return anaphora.load(args.model or "fast", threads=args.threads, scheme=scheme, encoder=args.encoder)
+        keep = keep_chains and not (args.model or args.scheme or args.given_mentions)
+        return Job(args.model or "fast", loading_options(args), args.given_mentions, keep, finish)
 
     def report(self, error: InputError, doc: Document | None = None) -> None:
         """Print the error of one record or document, and let the command fail once it has done the rest."""
@@ -151,68 +208,86 @@ class Batch:
 
     def documents(self) -> Iterator[Document]:
         """The documents as they are read."""
-        return self._counted(self._read())
+        with Feed(self._producer()) as feed, self._bar() as show:
+            for _, doc in self._good(((record, record.content) for record in feed), show):
+                yield doc
 
     def resolved(self, *, keep_chains: bool = False) -> Iterator[Document]:
-        """The documents with the model's chains.
+        """The documents with the model's chains. `keep_chains` is as for `job`."""
+        return (doc for _, doc in self.results(self.job(keep_chains=keep_chains)))
 
-        With `keep_chains`, one that has chains already is left as it is, unless an option asks for a model.
-        """
-        args = self._args
-        keep = keep_chains and not (args.model or args.scheme or args.given_mentions)
-        results = (doc if keep and doc.chains else self._resolve(doc) for doc in self._read())
-        return self._counted(doc for doc in results if doc is not None)
+    def results(self, job: Job, journal: Journal | None = None) -> Generator[tuple[Record, Any], None, None]:
+        """Each good record with its result, in order; with a journal, those that it does not have."""
+        produce = self._producer()
+        if journal:
+            produce = journal.remaining(produce)
+            self._successes = journal.saved.documents
+        with Feed(produce) as feed, self._bar() as show:
+
+            def tick() -> None:
+                show()
+                if journal:
+                    journal.save_if_due()
+
+            with closing(self._worked(feed, job, tick)) as results:
+                yield from self._good(results, show)
+
+    def _worked(self, feed: Feed, job: Job, tick: Callable[[], None]) -> Generator[Any, None, None]:
+        threads = self._args.threads
+        if (address := getattr(self._args, "ray", None)) is not None:
+            from anaphora.integrations._ray_workers import cluster
+
+            if feed.preview(1):
+                with cluster(address, threads, gpu=job.uses_gpu) as (start, size):
+                    yield from schedule.spread(feed, job, start, size, tick)
+            return
+        size = 1 if job.uses_gpu else threads or usable_cores()
+        yield from schedule.here(feed, partial(_run_with_bar, Runner(job, threads)), until_long=size > 1)
+        yield from schedule.spread(feed, job, ProcessWorker, size, tick)
 
     def _release(self) -> None:
         if self._held is not None:
             say(f"anaphora: error: {printable(str(self._held))}".replace("\n", " "))
             self._held = None
 
-    def _counted(self, docs: Iterator[Document]) -> Iterator[Document]:
+    @contextmanager
+    def _bar(self) -> Iterator[Callable[[], None]]:
         # Results that go to the terminal show their own progress.
         has_bar = sys.stderr.isatty() and (getattr(self._args, "output", None) or not sys.stdout.isatty())
         total = _expected(self._args) if has_bar else None
-        with progress_bar("documents") as advance:
-            for doc in docs:
+        if not has_bar or total == 1:
+            yield lambda: None
+            return
+        with progress_bar("documents", start=self._successes) as advance:
+            yield lambda: advance(self._successes + self._failures, total)
+
+    def _good(self, results: schedule.Results, show: Callable[[], None]) -> schedule.Results:
+        for record, result in results:
+            if isinstance(result, InputError):
+                self.report(result, record.content if isinstance(record.content, Document) else None)
+            else:
                 self._release()
                 self._successes += 1
-                yield doc
-                if has_bar and total != 1:
-                    advance(self._successes + self._failures, total)
+                yield record, result
+            show()
         if self._held is not None:
             raise InputError(printable(str(self._held)).replace("\n", " "))
 
-    def _read(self) -> Iterator[Document]:
+    def _producer(self) -> Producer:
         args = self._args
         if args.example:
-            yield Document(files("anaphora.cli").joinpath("example.txt").read_text("utf-8"), "example")
-            return
-        for name in args.inputs or [_STANDARD]:
-            yield from formats.read(
-                _standard_input() if name == _STANDARD else name,
-                args.input_format,
-                on_error=self.report,
-                text_column=args.text_column,
-                id_column=args.id_column,
-            )
-
-    def _resolve(self, doc: Document) -> Document | None:
-        resolver = self.resolver
-        try:
-            given = _with_given_mentions(doc) if self._args.given_mentions else doc
-            with progress_bar("words", printable(doc.id or "")[:30]) as advance:
-                return resolver(given, progress=advance)
-        except InputError as error:
-            self.report(error, doc)
-            return None
+            return _example
+        sources = [_standard_input() if n == _STANDARD else Path(n) for n in args.inputs or [_STANDARD]]
+        return Inputs(sources, args.input_format, args.text_column, args.id_column)
 
 
-def _with_given_mentions(doc: Document) -> Document:
-    if doc.given_mentions is not None:
-        return doc
-    if not doc.chains and not doc.words and doc.text.strip():
-        raise InputError("--given-mentions needs an input with mentions, and this is plain text")
-    return doc.unlabelled(keep_mentions=True)
+def _example(put: Put) -> None:
+    put(Record(Document(Path(__file__).with_name("example.txt").read_text("utf-8"), "example")))
+
+
+def _run_with_bar(runner: Runner, doc: Document) -> Any:
+    with progress_bar("words", printable(doc.id or "")[:30]) as advance:
+        return runner(doc, advance)
 
 
 def _standard_input() -> IO[Any]:
@@ -220,25 +295,42 @@ def _standard_input() -> IO[Any]:
         raise InputError("standard input is closed; name a file to read")
     if sys.stdin.isatty():
         say("anaphora: type a text and end it with Ctrl-D, or try --example")
-    return getattr(sys.stdin, "buffer", sys.stdin)
+    # Unbuffered, since Python aborts at exit if a thread is still waiting inside the buffer.
+    stream: IO[Any] = getattr(sys.stdin, "buffer", sys.stdin)
+    return getattr(stream, "raw", stream)
 
 
 def _expected(args: argparse.Namespace) -> int | None:
-    """How many documents there are, if the inputs are all texts or JSON Lines."""
+    """How many documents there are, if that is quick to tell."""
     if args.example:
         return 1
+    inputs = Inputs([Path(name) for name in args.inputs], args.input_format)
+    deadline = time.monotonic() + _COUNTING
     total = 0
     try:
         with warnings.catch_warnings(action="ignore"):
-            paths = [path for name in args.inputs for path in formats.files(name, args.input_format)]
-        for path in paths:
-            if path.suffix.lower() in (".txt", ".md"):
-                total += 1
-            elif path.suffix.lower() == ".jsonl" and path.is_file():
-                with path.open("rb") as stream:
-                    total += sum(not line.isspace() for line in stream)
-            else:
-                return None
-    except (InputError, OSError):
+            for count in _counts(inputs):
+                if count is None or time.monotonic() > deadline:
+                    return None
+                total += count
+    except (AnaphoraError, OSError):
         return None  # Reading will meet the same error, and report it.
     return total or None
+
+
+def _counts(inputs: Inputs) -> Iterator[int | None]:
+    """Numbers of documents that add up to all of them, with None for a file that does not tell."""
+    for part, is_parquet in (each for source in inputs.sources for each in inputs.parts(source)):
+        if is_parquet:
+            from anaphora._batch.parquet_input import opened
+
+            with opened(part) as file:
+                yield file.metadata.num_rows
+            continue
+        for path in formats.files(part, inputs.format):
+            if path.suffix.lower() == ".jsonl" and path.is_file():
+                with path.open("rb") as stream:
+                    while lines := stream.readlines(1 << 20):
+                        yield sum(not line.isspace() for line in lines)
+            else:
+                yield 1 if path.suffix.lower() in (".txt", ".md") else None

@@ -10,14 +10,16 @@ _DELAY = 1.0
 
 
 @contextmanager
-def progress_bar(unit: str, label: str = "") -> Iterator[Callable[[int, int | None], None]]:
+def progress_bar(unit: str, label: str = "", start: int = 0) -> Iterator[Callable[[int, int | None], None]]:
     """Give a function that takes the work done so far and its total, if that is known."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
     from tqdm import tqdm
 
-    with tqdm(desc=label, unit=f" {unit}", delay=_DELAY, leave=False, dynamic_ncols=True) as bar:
+    with tqdm(
+        desc=label, unit=f" {unit}", initial=start, miniters=0, delay=_DELAY, leave=False, dynamic_ncols=True
+    ) as bar:
 
         def advance(done: int, total: int | None) -> None:
             bar.total = total

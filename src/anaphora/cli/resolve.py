@@ -7,14 +7,17 @@ import sys
 from pathlib import Path
 
 from anaphora import formats
-from anaphora.cli import _io
+from anaphora._batch.job import resolved_line
+from anaphora.cli import _io, _records
 from anaphora.document import Document
 from anaphora.errors import InputError
+from anaphora.formats._writing import output_format
 from anaphora.view import terminal
 
 EXAMPLE = """anaphora resolve --example
   anaphora resolve story.txt
-  anaphora resolve records.jsonl -o chains.jsonl"""
+  anaphora resolve records.jsonl -o chains.jsonl
+  anaphora resolve corpus/ -o chains.parquet --resume"""
 
 _FOR_PEOPLE = "text"
 
@@ -26,30 +29,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--to",
         metavar="FORMAT",
         type=str.lower,
-        help=f"{_FOR_PEOPLE} (numbered brackets, for reading), {', '.join(formats.WRITABLE)} "
+        help=f"{_FOR_PEOPLE} (numbered brackets, for reading), html, {', '.join(formats.WRITABLE)}, parquet "
         f"(default: told from the name of OUT, or else {_FOR_PEOPLE})",
     )
     parser.add_argument(
         "--singletons",
         action="store_true",
-        help=f"also mark entities that are mentioned once, which only {_FOR_PEOPLE} leaves out",
+        help=f"also mark entities that are mentioned once, which only {_FOR_PEOPLE} and html leave out",
     )
     _io.add_model_options(parser)
+    _io.add_scale_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     batch = _io.Batch(args)
-    if _is_for_people(args):
-        _show(batch, args)
-    else:
-        _write(batch, args)
+    to = _format(args)
+    if to in _records.FORMATS:
+        return _records.write(batch, args, to, batch.job(resolved_line))
+    _records.refuse_resume(args)
+    {_FOR_PEOPLE: _show, "html": _draw}.get(to, _write)(batch, args)
     return batch.status
 
 
-def _is_for_people(args: argparse.Namespace) -> bool:
-    if args.to is not None:
-        return args.to in (_FOR_PEOPLE, "txt")
-    return args.output is None or Path(args.output).suffix.lower() == ".txt"
+def _format(args: argparse.Namespace) -> str:
+    to = args.to or (_records.format_of(args.output) if args.output else _FOR_PEOPLE)
+    if to in (_FOR_PEOPLE, "txt"):
+        return _FOR_PEOPLE
+    if to in ("html", *_records.FORMATS):
+        return to
+    try:
+        return output_format(args.output, to)
+    except InputError as error:
+        raise InputError(f"{error.cause}, parquet, html, {_FOR_PEOPLE}", error.source) from None
+
+
+def _draw(batch: _io.Batch, args: argparse.Namespace) -> None:
+    from anaphora.view.html import page
+
+    with _io.open_output(args) as write:
+        write(page(batch.resolved(), singletons=args.singletons))
 
 
 def _write(batch: _io.Batch, args: argparse.Namespace) -> None:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from anaphora.cli import _io
+from anaphora._batch.job import record_of, rewritten_line, rewritten_text
+from anaphora.cli import _io, _records
 from anaphora.document import Document
-from anaphora.rewriting import THRESHOLD, rewrite
+from anaphora.formats.jsonl import dumps
+from anaphora.rewriting import THRESHOLD
 from anaphora.view.terminal import printable
 
 EXAMPLE = """echo "Marta sold her bicycle." | anaphora rewrite
   anaphora rewrite story.txt --unnamed-only --name "Ms. Voll=Marta"
   anaphora rewrite records.jsonl -o rewritten.jsonl"""
+
+_OPTIONS = ("threshold", "unnamed_only", "nominals", "speakers", "annotate")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +26,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     _io.add_output_option(parser)
     parser.add_argument(
         "--to",
-        choices=("text", "jsonl"),
+        choices=("text", *_records.FORMATS),
+        type=str.lower,
         help="the text alone, or a record with the id, text and edits for each document "
-        "(default: jsonl where OUT, or without OUT an input, is named .jsonl)",
+        "(default: told from the name of OUT; without OUT, jsonl for an input of JSON Lines or Parquet)",
     )
     group = add_naming_options(parser)
     group.add_argument(
@@ -34,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--nominals", action="store_true", help="also replace short names and descriptions")
     group.add_argument("--speakers", action="store_true", help="also replace I, we and you")
     _io.add_model_options(parser)
+    _io.add_scale_options(parser)
 
 
 def add_naming_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -76,34 +81,30 @@ def _renaming(value: str) -> tuple[str, str]:
 
 def json_line(doc: Document, fields: dict[str, Any]) -> str:
     """A result as a line of JSON, with the id and the other fields of the record it came from."""
-    record = {"format": fields["format"], "id": doc.id} | fields | ({"meta": doc.meta} if doc.meta else {})
-    line = json.dumps(record, ensure_ascii=False)
-    # Some readers take these for the end of a line.
-    return line.translate({ord(c): f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}) + "\n"
+    return dumps(record_of(doc, fields)) + "\n"
+
+
+def _format(args: argparse.Namespace) -> str:
+    if args.to or args.output:
+        to = args.to or _records.format_of(args.output)
+        return to if to in _records.FORMATS else "text"
+    return "jsonl" if any(_records.format_of(name) in _records.FORMATS for name in args.inputs) else "text"
 
 
 def run(args: argparse.Namespace) -> int:
     batch = _io.Batch(args)
-    names = [args.output] if args.output else args.inputs
-    as_json = args.to == "jsonl" or (not args.to and any(".jsonl" in Path(name).suffixes for name in names))
+    options = {key: getattr(args, key) for key in _OPTIONS} | {"names": dict(args.name)}
+    to = _format(args)
+    if to != "text":
+        job = batch.job(partial(rewritten_line, **options), keep_chains=True)
+        return _records.write(batch, args, to, job, options)
+    _records.refuse_resume(args)
     to_terminal = args.output is None and sys.stdout.isatty()
     with _io.open_output(args) as write:
         separator = ""
-        for doc in batch.resolved(keep_chains=True):
-            result = rewrite(
-                doc,
-                threshold=args.threshold,
-                unnamed_only=args.unnamed_only,
-                nominals=args.nominals,
-                speakers=args.speakers,
-                annotate=args.annotate,
-                names=dict(args.name),
-            )
-            if as_json:
-                write(json_line(doc, result.to_dict()))
-                continue
-            write(separator + (printable(result.text) if to_terminal else result.text))
-            ends_line = result.text.endswith("\n") or not result.text
+        for _, text in batch.results(batch.job(partial(rewritten_text, **options), keep_chains=True)):
+            write(separator + (printable(text) if to_terminal else text))
+            ends_line = text.endswith("\n") or not text
             if to_terminal and not ends_line:
                 write("\n")
             separator = "\n" if ends_line or to_terminal else "\n\n"

@@ -1,0 +1,78 @@
+"""Write a record for each document, as JSON Lines or Parquet, in a way that `--resume` can go on with."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from anaphora._batch.inputs import PARQUET, has_parquet_name
+from anaphora._batch.job import Job
+from anaphora._batch.journal import Journal
+from anaphora.cli import _io
+from anaphora.cli._progress import say
+from anaphora.errors import InputError
+
+FORMATS = ("jsonl", PARQUET)
+_ENDINGS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".txt": "text", ".html": "html", ".htm": "html"}
+
+
+def format_of(name: str) -> str | None:
+    """The format that a file's name stands for, among those that the commands write themselves."""
+    path = Path(name)
+    ending = Path(path.stem).suffix if _io.is_gzipped(name) else path.suffix
+    return PARQUET if has_parquet_name(name) else _ENDINGS.get(ending.lower())
+
+
+def refuse_resume(args: argparse.Namespace) -> None:
+    if args.resume:
+        raise InputError("--resume needs -o with a JSON Lines or Parquet file")
+
+
+def write(
+    batch: _io.Batch, args: argparse.Namespace, to: str, job: Job, options: dict[str, Any] | None = None
+) -> int:
+    """Run a job whose results are lines of JSON, and give the exit status. `options` shape those lines."""
+    target = args.output and Path(args.output)
+    if not target or (target.exists() and not target.is_file()):
+        refuse_resume(args)
+        if to == PARQUET:
+            raise InputError("Parquet is written to a file; name one with -o")
+        with _io.open_output(args) as send, closing(batch.results(job)) as results:
+            for _, line in results:
+                send(line)
+        return batch.status
+
+    _io.check_output(args)
+    if to == PARQUET:
+        from anaphora._batch import arrow, parquet_output
+    settings = {"command": args.command, "to": to, "model": job.model, "keep_chains": job.keep_chains}
+    settings |= {"scheme": job.options["scheme"], "given_mentions": job.given_mentions} | (options or {})
+    gzipped = to == PARQUET or _io.is_gzipped(args.output)
+    with Journal(args.output, settings, resume=args.resume, gzipped=gzipped) as journal:
+        had_failures = journal.saved.has_failures
+        if journal.saved.documents:
+            note = "; some were reported as bad" if had_failures else ""
+            say(f"anaphora: resuming after {journal.saved.documents:,} documents{note}")
+        try:
+            _fill(journal, batch, job, with_rows=to == PARQUET)
+            if to == PARQUET:
+                kinds = arrow.REWRITTEN if args.command == "rewrite" else arrow.RESOLVED
+                with journal.converting() as stream:
+                    parquet_output.write(journal.lines, stream, kinds, args.text_column, args.id_column)
+            else:
+                journal.publish()
+        except KeyboardInterrupt:
+            if journal.saved.documents:
+                say(f"anaphora: stopped after {journal.saved.documents:,} documents; --resume goes on")
+            raise
+    return int(had_failures) or batch.status
+
+
+def _fill(journal: Journal, batch: _io.Batch, job: Job, *, with_rows: bool) -> None:
+    with closing(batch.results(job, journal)) as results:
+        for record, line in results:
+            entry = f"[{json.dumps(record.row)},{line.rstrip()}]\n" if with_rows else line
+            journal.add(record, entry, has_failures=bool(batch.status))

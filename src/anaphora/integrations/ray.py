@@ -1,0 +1,86 @@
+"""Callable classes for Ray Data's `map_batches`. Each worker loads the model once."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from anaphora._batch import arrow
+from anaphora._batch.job import Job, Runner
+from anaphora._serial import to_dict
+from anaphora.document import Document
+from anaphora.errors import InputError
+from anaphora.rewriting import rewrite
+
+__all__ = ["Resolve", "Rewrite"]
+
+
+class _Mapper:
+    def __init__(self, job: Job, threads: int, text_column: str | None, kinds: Mapping[str, Any]) -> None:
+        self._runner = Runner(job, threads)
+        self._text_column, self._kinds = text_column, kinds
+        _ = self._runner.resolver  # A wrong model fails now, and not on some later row.
+
+    def __call__(self, batch: Any) -> Any:
+        """The batch with the new columns, in the format that it came in: NumPy, pandas or Arrow."""
+        is_arrow = isinstance(batch, arrow.pa.Table)
+        names = list(batch.column_names if is_arrow else batch.keys())
+        source = arrow.text_column_of(self._text_column, names)
+        cells = batch[source].to_pylist() if is_arrow else batch[source].tolist()
+        outcomes = [self._outcome(cell, source) for cell in cells]
+        results = [None if isinstance(each, InputError) else each for each in outcomes]
+        errors = [str(each) if isinstance(each, InputError) else None for each in outcomes]
+        kinds = dict(self._kinds)
+        if source == "messages":  # Offsets count in the transcript.
+            kinds.setdefault("text", arrow.pa.string())
+        added = arrow.result_arrays(results, kinds) | {"error": arrow.array(errors, arrow.pa.string())}
+        added = {arrow.free_name(name, names): column for name, column in added.items()}
+        if is_arrow:
+            for name, column in added.items():
+                batch = batch.append_column(name, column)
+            return batch
+        if isinstance(batch, Mapping):
+            return {**batch, **added}
+        import pandas as pd
+
+        return batch.assign(**{name: pd.arrays.ArrowExtensionArray(each) for name, each in added.items()})
+
+    def _outcome(self, cell: Any, column: str) -> Any:
+        try:
+            doc = arrow.document_of(cell.tolist() if hasattr(cell, "tolist") else cell, column)
+        except InputError as error:
+            return error
+        return self._runner(doc)
+
+
+class Resolve(_Mapper):
+    """Adds `chains` and the rest of a resolved document to each row, and `error` for a row that has none.
+
+    Other keyword arguments go to `anaphora.load`. Keep `threads` at the `num_cpus` of a worker.
+    """
+
+    def __init__(
+        self, model: str = "fast", *, text_column: str | None = None, threads: int = 1, **options: Any
+    ) -> None:
+        super().__init__(Job(model, options, finish=to_dict), threads, text_column, arrow.RESOLVED)
+
+
+class Rewrite(_Mapper):
+    """Adds `rewritten`, `edits` and `error` to each row.
+
+    Takes the arguments of `Resolve`, and the keyword arguments of `anaphora.rewrite`.
+    """
+
+    def __init__(
+        self, model: str = "fast", *, text_column: str | None = None, threads: int = 1, **options: Any
+    ) -> None:
+        rewriting = {key: options.pop(key) for key in inspect.signature(rewrite).parameters if key in options}
+        job = Job(model, options, finish=partial(_rewritten, **rewriting))
+        super().__init__(job, threads, text_column, {"rewritten": arrow.pa.string(), **arrow.REWRITTEN})
+
+
+def _rewritten(doc: Document, **options: Any) -> dict[str, Any]:
+    result = rewrite(doc, **options).to_dict()
+    return {"rewritten": result["text"], "edits": result["edits"], "text": doc.text}

@@ -20,6 +20,7 @@ COMMANDS = {
     "resolve": "find the coreference chains in texts",
     "rewrite": "replace pronouns by the names of what they refer to",
     "chunk": "cut texts into passages that stand alone",
+    "serve": "answer requests over HTTP",
     "explain": "show the candidates and the evidence for a mention's link",
     "graph": "export entities and their relations as JSON or GraphML",
     "link": "link chains to a knowledge base and across documents",

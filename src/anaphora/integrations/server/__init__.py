@@ -1,0 +1,12 @@
+"""The HTTP service behind `anaphora serve`."""
+
+from anaphora.errors import MissingExtraError
+
+try:
+    import fastapi  # noqa: F401
+except ImportError as error:
+    raise MissingExtraError.of("serve", "The HTTP service") from error
+
+from anaphora.integrations.server._app import create_app
+
+__all__ = ["create_app"]

@@ -1,0 +1,173 @@
+"""The bodies of requests, which these models check, and of answers, which they only describe."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+
+from anaphora._serial import set_id
+from anaphora.document import Document, check_size
+from anaphora.errors import InputError
+from anaphora.rewriting import SIZE, THRESHOLD, ChunkEntity, Edit
+from anaphora.text import from_messages
+
+MOST_DOCUMENTS = 256
+
+
+class BadField(Exception):
+    """A request that has the right types and still cannot be served."""
+
+    def __init__(self, field: str, message: str) -> None:
+        self.field, self.message = field, message
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+def _checked_id(value: Any) -> Any:
+    if value is not None and type(value) not in (str, int):
+        raise ValueError("the id must be a string or a whole number")
+    return value
+
+
+class Text(_Strict):
+    """A text, or the messages of a chat."""
+
+    text: str | None = Field(None, examples=["Marta sold her bicycle."])
+    messages: list[dict[str, Any]] | None = Field(
+        None, description="Instead of `text`: objects with `role` or `name`, and `content`.", examples=[None]
+    )
+    id: Annotated[str | int | None, BeforeValidator(_checked_id)] = Field(None, description="Comes back.")
+    meta: dict[str, Any] = Field({}, description="Your own fields, which come back.", examples=[{}])
+
+    def document(self, place: str = "") -> Document:
+        if (self.text is None) == (self.messages is None):
+            raise BadField(f"{place}text", "give either text or messages")
+        try:
+            doc = Document(self.text or "") if self.messages is None else from_messages(self.messages)
+            check_size(len(doc.text))
+        except InputError as error:
+            raise BadField(place + ("text" if self.messages is None else "messages"), error.cause) from None
+        set_id(doc, self.id)
+        doc.meta = self.meta | doc.meta
+        return doc
+
+
+_TextOrString = Annotated[
+    Text,
+    BeforeValidator(lambda value: {"text": value} if isinstance(value, str) else value),
+    WithJsonSchema({"anyOf": [{"type": "string"}, Text.model_json_schema()]}),
+]
+
+
+class Texts(_Strict):
+    documents: list[_TextOrString] = Field(
+        max_length=MOST_DOCUMENTS, examples=[["Marta sold her bicycle.", {"id": "b", "text": "Ben left."}]]
+    )
+
+
+class Resolving(_Strict):
+    scheme: str | None = Field(None, description="What counts as a mention.", examples=["default"])
+
+
+class _Naming(Resolving):
+    threshold: float = Field(THRESHOLD, ge=0, le=1, description="The least confidence for a replacement.")
+    annotate: bool = Field(False, description="Write `she [Marta]` instead of replacing.")
+    # A name is repeated at every pronoun, so a long one would multiply the size of the answer.
+    names: dict[str, Annotated[str, Field(min_length=1, max_length=200)]] = Field(
+        {}, description="Your own names for entities, by the name that was found.", examples=[{}]
+    )
+
+
+class Rewriting(_Naming):
+    unnamed_only: bool = Field(False, description="Only where the sentence does not name the entity.")
+    nominals: bool = Field(False, description="Also replace short names and descriptions.")
+    speakers: bool = Field(False, description="Also replace I, we and you.")
+
+
+class Chunking(_Naming):
+    size: int | None = Field(
+        None, ge=1, description=f"The longest chunk; {SIZE} by default.", examples=[SIZE]
+    )
+    overlap: int = Field(0, ge=0, description="Repeat this much of the chunk before; up to half of `size`.")
+    unit: Literal["characters", "words"] = Field("characters", description="What both of these count.")
+    boundaries: list[int] | None = Field(
+        None, description="Instead of a size: where to cut.", examples=[None]
+    )
+
+
+class ResolveOne(Resolving, Text): ...
+
+
+class ResolveMany(Resolving, Texts): ...
+
+
+class RewriteOne(Rewriting, Text): ...
+
+
+class RewriteMany(Rewriting, Texts): ...
+
+
+class ChunkOne(Chunking, Text): ...
+
+
+class ChunkMany(Chunking, Texts): ...
+
+
+@dataclass(kw_only=True)
+class Resolved(Document):
+    """A text with its chains. Offsets count Unicode code points, and ends are exclusive."""
+
+    format: int
+
+
+class _Answer(BaseModel):
+    format: int
+    id: str | int | None
+    meta: dict[str, Any] = {}
+
+
+class _Passage(BaseModel):
+    text: str
+    start: int
+    end: int
+    edits: list[Edit]
+
+
+class Rewritten(_Answer, _Passage): ...
+
+
+class Chunk(_Passage):
+    entities: list[ChunkEntity]
+
+
+class Chunked(_Answer):
+    chunks: list[Chunk]
+
+
+class ResolvedMany(BaseModel):
+    results: list[Resolved]
+
+
+class RewrittenMany(BaseModel):
+    results: list[Rewritten]
+
+
+class ChunkedMany(BaseModel):
+    results: list[Chunked]
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    model: str
+    version: str
+    requests: int = Field(description="Accepted and not yet answered.")
+    capacity: int = Field(description="The most requests that are accepted at once.")
+
+
+class Problem(BaseModel):
+    error: str
+    field: str | None = Field(None, examples=["documents[2].text"])

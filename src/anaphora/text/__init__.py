@@ -1,8 +1,9 @@
 """From raw text to words, sentences, speakers and quotations, without a model."""
 
 from anaphora.text._align import align
+from anaphora.text._language import check_language
 from anaphora.text._messages import from_messages
 from anaphora.text._quotes import quotations
 from anaphora.text._segment import segment
 
-__all__ = ["align", "from_messages", "quotations", "segment"]
+__all__ = ["align", "check_language", "from_messages", "quotations", "segment"]

@@ -26,7 +26,7 @@ SWAHILI = (
         ("Marta vendió su bicicleta porque se muda a la costa con sus hijos.", "en-GB", "Spanish"),
         (NORWEGIAN, "en", "Norwegian|Danish"),
         (RUSSIAN, "en", "Cyrillic script"),
-        ("玛尔塔卖掉了她的自行车，因为她要搬到海边去住了。", "en", "CJK script"),  # noqa: RUF001
+        ("玛尔塔卖掉了她的自行车，因为她要搬到海边去住了。", "en", "CJK script"),
         (SWAHILI, "en", "another language"),
         (ENGLISH, "nb", "English and the model is for Norwegian"),
         (ENGLISH, "ru", "English"),
@@ -52,7 +52,7 @@ def test_another_language_is_named(text, language, found):
         ("flour, sugar, butter, eggs, milk, salt, yeast, cinnamon, raisins, lemon zest\n" * 12, "en"),
         ("She wrote «je ne sais pas ce que vous voulez» on the card, and he kept it in his desk.", "en"),
         ("The sign said 出口はこちらです, so she turned left at the end of the platform.", "en"),
-        ("𝕿𝖍𝖊 𝖒𝖊𝖊𝖙𝖎𝖓𝖌 𝖎𝖘 𝖔𝖓 𝕸𝖔𝖓𝖉𝖆𝖞 𝖒𝖔𝖗𝖓𝖎𝖓𝖌 𝖆𝖙 𝖓𝖎𝖓𝖊", "en"),  # noqa: RUF001
+        ("𝕿𝖍𝖊 𝖒𝖊𝖊𝖙𝖎𝖓𝖌 𝖎𝖘 𝖔𝖓 𝕸𝖔𝖓𝖉𝖆𝖞 𝖒𝖔𝖗𝖓𝖎𝖓𝖌 𝖆𝖙 𝖓𝖎𝖓𝖊", "en"),
         (NORWEGIAN, "no"),
         (NORWEGIAN, "fo"),
         (RUSSIAN, "ru"),

@@ -30,6 +30,8 @@ def align(doc: Document) -> Document:
     is_raw = not doc.words
     if is_raw:
         _add_words(doc, sorted({offset for m in mentions for offset in (m.start, m.end)}))
+    if not mentions:
+        return doc
     starts, ends = [word.start for word in doc.words], [word.end for word in doc.words]
     for mention in mentions:
         first, end = bisect_right(ends, mention.start), bisect_left(starts, mention.end)

@@ -36,7 +36,7 @@ _COMMON_WORDS = {
     "fr French": """de la le et les des en un du une que est pour qui dans a par plus pas au sur ne se ce il
         elle sont son sa ses avec mais je vous nous à été l d qu""",
     "hu Hungarian": "a az és hogy nem is egy meg de van volt csak már mint ez azt el még ha vagy pedig mert",
-    "id Indonesian": "yang dan di dengan untuk itu ini dari tidak dalam akan pada ke karena dia ia adalah saya",
+    "id Indonesian": "yang dan di dengan untuk itu ini dari tidak dalam akan pada ke karena dia ia saya",
     "it Italian": """di e il la che in a per un è del non una le i si con da al della dei ha più come ma sono
         gli nel alla lo suo sua era perché""",
     "nl Dutch": """de van het een en in is dat op te zijn voor met die niet aan er om ook als dan maar bij

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 from anaphora.document import Span, Word
 from anaphora.text import _lexicon
@@ -40,8 +39,9 @@ ADDRESS = rf"""
 
 _TOKEN = re.compile(
     rf"""
+    (?=\S) (?:                                                      # or a space would try every branch
     (?P<plain>[A-Za-z]{{1,100}}+(?=[,;!?]?\s))
-    | [,;(“”"\]]
+    | [,;(“”"\]] | \.(?=\s)
     | {ADDRESS}
     | (?:{_LETTER}\.){{2,8}}(?!{_LETTER}{{2}}) | (?:Ph|Ed|[BM])\.(?:D|Sc|Ed|Phil)\.
     | [A-Z](?:\.[A-Z]){{1,7}}{_END}
@@ -61,6 +61,7 @@ _TOKEN = re.compile(
     | \[(?:\.\.\.|…)\] | [!?]{{1,100}} | '' | (?P<repeated>[-.*_=~`\#–—])(?P=repeated){{0,99}}
     | [\U0001f1e6-\U0001f1ff]{{2}}                                  # a flag
     | \S(?:\u200d[^\w\s]|{_MODIFIERS}){{0,99}}                      # a symbol, or emoji joined into one
+    )
     """,
     re.VERBOSE,
 )
@@ -80,19 +81,6 @@ def _is_abbreviation(stem: str, text: str, end: int) -> bool:
     return False
 
 
-def _spans(text: str) -> Iterator[Span]:
-    for match in _TOKEN.finditer(text):
-        start, end = match.span()
-        kind = match.lastgroup
-        if kind == "dotted" and not _is_abbreviation(text[start : end - 1], text, end):
-            yield from _pieces(text, start, end - 1)
-            yield end - 1, end
-        elif kind == "word" or (kind == "plain" and match[0].lower() in _lexicon.FUSED):
-            yield from _pieces(text, start, end)
-        else:
-            yield start, end
-
-
 def _pieces(text: str, start: int, end: int) -> tuple[Span, ...]:
     """A written word, cut in two where it is a contraction such as *don't* or *gonna*."""
     lower = text[start:end].lower()
@@ -104,5 +92,18 @@ def _pieces(text: str, start: int, end: int) -> tuple[Span, ...]:
 
 def find_words(text: str, start: int, end: int) -> list[Word]:
     """The words of `text[start:end]`, which cover all but its white space and depend on nothing outside."""
-    part = text[start:end]
-    return [Word(start + first, start + last, part[first:last]) for first, last in _spans(part)]
+    part, words = text[start:end], []
+    for match in _TOKEN.finditer(part):
+        first, last = match.span()
+        written, kind = match[0], match.lastgroup
+        if kind in (None, "repeated") or (kind == "plain" and written.lower() not in _lexicon.FUSED):
+            words.append(Word(start + first, start + last, written))
+            continue
+        if kind != "dotted":
+            spans = _pieces(part, first, last)
+        elif _is_abbreviation(written[:-1], part, last):
+            spans = ((first, last),)
+        else:
+            spans = (*_pieces(part, first, last - 1), (last - 1, last))
+        words += [Word(start + a, start + b, part[a:b]) for a, b in spans]
+    return words

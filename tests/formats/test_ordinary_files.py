@@ -226,7 +226,7 @@ def test_folders(tmp_path):
         (tmp_path / name).write_text("Words.")
     (tmp_path / "photo.png").write_bytes(b"\x89PNG")
     with pytest.warns(AnaphoraWarning, match=r"photo\.png"):
-        assert [doc.id for doc in formats.read(tmp_path)] == ["a", "b", "c"]
+        assert [doc.id for doc in formats.read(tmp_path)] == ["a", "b", "deep/c"]
     with pytest.raises(InputError, match="no conllu files"):
         list(formats.read(tmp_path, "conllu"))
     with pytest.raises(InputError, match="no such file"):

@@ -127,7 +127,8 @@ def _check_options(args: argparse.Namespace) -> None:
 
 def _check_distinct(gold: list[Document]) -> None:
     """Refuse a folder that holds one corpus in several formats, as LitBank's and OntoGUM's do."""
-    for id, count in Counter(doc.id for doc in gold).items():
+    openings = Counter((doc.id, "".join(doc.text[:200].split())[:20]) for doc in gold)
+    for (id, _), count in openings.items():
         if id is not None and count > 1:
             raise InputError(
                 f"{count} documents are called {id!r}; if the corpus is there in several formats, "

@@ -59,19 +59,26 @@ def _read_stream(stream: IO[Any], format: str | None, options: Options) -> Itera
         options.report(error)
 
 
+def _paths(root: Path, format: str | None, options: Options) -> Iterator[Path]:
+    if root.is_dir():
+        try:
+            yield from _in_folder(root, format)
+        except InputError as error:
+            options.report(error)
+    elif format == "brat" and root.suffix.lower() == ".txt":
+        yield sibling(root, root.stem + ".ann") or root.with_suffix(".ann")
+    else:
+        yield root
+
+
 def _read_path(root: Path, format: str | None, options: Options) -> Iterator[Document]:
-    try:
-        paths = files(root, format)
-        if format == "brat" and paths == [root] and root.suffix.lower() == ".txt":
-            paths = [sibling(root, root.stem + ".ann") or root.with_suffix(".ann")]
-    except InputError as error:
-        options.report(error)
-        return
-    for path in paths:
+    for path in _paths(root, format, options):
         try:
             with open_input(path) as stream:
                 source = Source(stream, str(path), path, options)
-                source.in_folder = root.is_dir()
+                if root.is_dir():
+                    source.in_folder = True
+                    source.label = path.relative_to(root).with_name(source.stem).as_posix()
                 yield from _documents(source, format)
         except InputError as error:
             options.report(error)
@@ -105,25 +112,31 @@ def _is_companion(path: Path) -> bool:
     return stem in ("LICENSE", "LICENCE") or name.endswith(".conf") or mmax.is_companion(path)
 
 
+def _in_folder(root: Path, format: str | None) -> Iterator[Path]:
+    """The files to read, found one at a time, as there may be millions."""
+    found = False
+    skipped: list[str] = []
+    for file in _walk(root):
+        if format != "text" and _is_companion(file):
+            continue
+        if format is None:
+            fits = bool(by_name(file) or _shown_format(file))
+        else:
+            fits = plain_name(file).lower().endswith(FORMATS[format].endings) or _shown_format(file) == format
+        if fits:
+            found = True
+            yield file
+        elif len(skipped) < 4:
+            skipped.append(file.name if len(skipped) < 3 else "...")
+    if not found:
+        wanted = f"{format} files" if format else "files in a known format"
+        raise InputError(f"the folder has no {wanted}", root)
+    if skipped and format is None:
+        message = f"{root}: skipping files of no known format: {', '.join(skipped)}"
+        warnings.warn(message, AnaphoraWarning, stacklevel=2)
+
+
 def files(path: PathLike, format: str | None = None) -> list[Path]:
     """The files that `read` takes documents from: the file itself, or those in a folder, in order."""
     root = Path(path)
-    if not root.is_dir():
-        return [root]
-    name = None if format is None else canonical(format)
-    chosen: list[Path] = []
-    skipped: list[Path] = []
-    for file in _walk(root):
-        if name != "text" and _is_companion(file):
-            continue
-        if name is None:
-            fits = bool(by_name(file) or _shown_format(file))
-        else:
-            fits = plain_name(file).lower().endswith(FORMATS[name].endings) or _shown_format(file) == name
-        (chosen if fits else skipped).append(file)
-    if not chosen:
-        raise InputError(f"the folder has no {name + ' files' if name else 'files in a known format'}", root)
-    if skipped and name is None:
-        listed = ", ".join(file.name for file in skipped[:3]) + (", ..." if len(skipped) > 3 else "")
-        warnings.warn(f"{root}: skipping files of no known format: {listed}", AnaphoraWarning, stacklevel=2)
-    return chosen
+    return list(_in_folder(root, format and canonical(format))) if root.is_dir() else [root]

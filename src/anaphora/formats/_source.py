@@ -58,6 +58,8 @@ class Source:
         self.path = path
         self.options = options
         self.stem = Path(plain_name(path)).stem if path else name.strip("<>")
+        # What the ids of texts are made of. In a folder it has the subfolders too, which keeps ids distinct.
+        self.label = self.stem
         self._reader = TextReader(stream, name)
         self._ahead: deque[str] = deque()
         self.in_folder = False

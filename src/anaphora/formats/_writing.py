@@ -38,7 +38,7 @@ def _input_files(inputs: Iterable[PathLike]) -> Iterator[Path]:
 
 
 @contextmanager
-def _to_file(output: Output, target: Any, inputs: list[Path]) -> Iterator[Callable[[Document], None]]:
+def _to_file(output: Output, target: Any, inputs: Iterable[Path]) -> Iterator[Callable[[Document], None]]:
     with ExitStack() as stack:
         stream = target
         if isinstance(target, (str, os.PathLike)):
@@ -69,12 +69,12 @@ def _file_stem(name: str, used: set[str]) -> str:
 
 
 @contextmanager
-def _to_folder(output: Output, target: Any, inputs: list[Path]) -> Iterator[Callable[[Document], None]]:
+def _to_folder(output: Output, target: Any, inputs: Iterable[Path]) -> Iterator[Callable[[Document], None]]:
     """Write each document's files into a folder; or, given a file's name, those of one document."""
     path = Path(target)
     is_single = by_name(path) is not None and not path.is_dir()
     folder = path.parent if is_single else path
-    protected = {file.resolve() for file in inputs}
+    protected = {file.resolve() for file in inputs} if folder.exists() else set()
     used: set[str] = set()
     with staging(folder) as staged:
 
@@ -110,8 +110,7 @@ def writer(
     is_path = isinstance(target, (str, os.PathLike))
     if output.is_folder and not is_path:
         raise InputError(f"{name} is written as files; name a folder for them with -o")
-    protected = list(_input_files(inputs)) if is_path else []
-    with (_to_folder if output.is_folder else _to_file)(output, target, protected) as send:
+    with (_to_folder if output.is_folder else _to_file)(output, target, _input_files(inputs)) as send:
 
         def write_one(doc: Document) -> None:
             send(doc)

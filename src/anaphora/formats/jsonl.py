@@ -89,7 +89,7 @@ def read(source: Source) -> Iterator[Document]:
     if is_list and not source.options.text_column:
         found = list(found)
         if found and all("role" in record and "text" not in record for _, record in found):
-            found = [(found[0][0], {"id": source.stem, "messages": [record for _, record in found]})]
+            found = [(found[0][0], {"id": source.label, "messages": [record for _, record in found]})]
     for count, (number, record) in enumerate(found, 1):
         with source.record(number):
             if "chains" in record or type(record.get("format")) is int:
@@ -122,7 +122,7 @@ def _text_record(record: dict[str, Any], source: Source, count: int) -> Document
     check_size(len(doc.text))
     doc.meta = {key: value for key, value in record.items() if key not in (text_key, id_key)} | doc.meta
     given = None if id_key is None else record[id_key]
-    set_id(doc, f"{source.stem}-{count}" if given is None else given)
+    set_id(doc, f"{source.label}-{count}" if given is None else given)
     return doc
 
 

@@ -9,4 +9,4 @@ from anaphora.formats._source import Source
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document(source.text(is_document=True), source.stem)
+    yield Document(source.text(is_document=True), source.label)

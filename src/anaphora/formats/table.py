@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Document]:
             others = (n for n, name in enumerate(header) if name and n not in (text_column, id_column))
             yield Document(
                 cells[text_column],
-                ("" if id_column is None else cells[id_column].strip()) or f"{source.stem}-{count}",
+                ("" if id_column is None else cells[id_column].strip()) or f"{source.label}-{count}",
                 meta={header[n]: cells[n] for n in others},
             )
 

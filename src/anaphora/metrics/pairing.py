@@ -76,7 +76,11 @@ def _check_words(key: Document, response: Document) -> None:
     ]
     if len(key.words) != len(response.words):
         first = differing[0] if differing else min(len(key.words), len(response.words))
-        hint = "; the text is the same, so align by characters" if key.text == response.text else ""
+        hint = (
+            "; the text is the same, so align by characters (--align characters)"
+            if key.text == response.text
+            else ""
+        )
         raise InputError(
             f"{named(key)} has {len(key.words):,} words in the key and {len(response.words):,} in the "
             f"response; the first difference is {_difference(key, response, first)}{hint}"

@@ -31,7 +31,7 @@ def document_data(doc: Document, singletons: bool) -> Data:
 
 
 def numbered(doc: Document) -> dict[int, int]:
-    """Numbers by chain id, as the terminal view gives them. Singletons follow, so hiding them changes none."""
+    """Numbers by chain id, as the terminal view gives them. Singletons follow, so they can be hidden."""
     ids = dict.fromkeys(chain.id for singletons in (False, True) for chain in shown(doc, singletons))
     return {chain: number for number, chain in enumerate(ids, 1)}
 

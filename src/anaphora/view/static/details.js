@@ -36,8 +36,8 @@ function details(viewer, mention) {
   add("Offsets", `${mention.start} to ${mention.end}`);
 
   const words = (mention.pieces ?? [[mention.start, mention.end]]).map((piece) => doc.slice(...piece));
-  const place = (chain.mentions.indexOf(mention) + 1).toLocaleString("en");
-  const which = `${side.title || ""} ${place} of ${counted(chain.mentions.length, "mention")}`;
+  const place = `mention ${grouped(chain.mentions.indexOf(mention) + 1)} of ${grouped(chain.mentions.length)}`;
+  const which = doc.compared ? `${side.title.toLowerCase()} ${place}` : place;
   return [
     element("h2", "", badge(chain), element("bdi", "", oneLine(chain.name))),
     element("p", "quoted", element("q", "", oneLine(words.join(" … "))), " ", element("span", "count", which)),

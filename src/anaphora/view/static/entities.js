@@ -48,14 +48,14 @@ class EntityList {
     byId("list").append(...added.map((entry) => element("li", "", entry)));
     const left = this.matching.length - this.entries.size;
     byId("more").hidden = !left;
-    byId("more").textContent = `Show more (${left.toLocaleString("en")} left)`;
+    byId("more").textContent = `Show more (${grouped(left)} left)`;
     this.light();
     return added;
   }
 
   entry(chain) {
     const versions = this.versions(chain);
-    const counts = versions.map((version) => (version?.mentions.length ?? 0).toLocaleString("en"));
+    const counts = versions.map((version) => grouped(version?.mentions.length ?? 0));
     const entry = button(
       "entity",
       (event) => this.clicked(event, chain),
@@ -111,6 +111,13 @@ class EntityList {
   /** The list is one stop for the Tab key, however long it is. */
   makeTabStop(stop) {
     for (const entry of this.entries.values()) entry.tabIndex = entry === stop ? 0 : -1;
+  }
+
+  reveal(chain) {
+    const box = this.entries.get(chain.number)?.getBoundingClientRect();
+    const frame = byId("entities").getBoundingClientRect();
+    if (!box) return;
+    byId("entities").scrollTop += Math.min(box.top - frame.top, 0) || Math.max(box.bottom - frame.bottom, 0);
   }
 
   light() {

@@ -1,7 +1,8 @@
 // The data that view/_data.py writes, as linked objects. Offsets count Python's characters.
 
 const byId = (id) => document.getElementById(id);
-const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+const grouped = (n) => n.toLocaleString("en");
+const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
 const oneLine = (text) => text.replace(/\s+/g, " ").trim() || "∅";
 const inTextOrder = (a, b) => a.start - b.start || b.end - a.end;
 

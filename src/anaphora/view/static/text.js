@@ -50,11 +50,13 @@ class TextView {
     }
   }
 
-  /** After a switch has changed. */
+  /** After a switch has changed. The observer reports every row afresh, and draws those that are near. */
   redraw() {
-    const stale = this.drawn;
-    this.drawn = new Set();
-    for (const number of stale) this.draw(number);
+    const first = this.doc.blockAt(this.firstInSight());
+    this.drawn.clear();
+    this.observer.disconnect();
+    for (const row of this.rows) this.observer.observe(row);
+    for (let number = first; number < first + 12; number++) this.draw(number);
   }
 
   draw(number) {

@@ -58,7 +58,7 @@ class Viewer {
     return [
       counted(chains.length - singletons, "chain"),
       counted(singletons, "singleton"),
-      `${mentions.filter((mention) => mention.unresolved).length.toLocaleString("en")} unresolved`,
+      `${grouped(mentions.filter((mention) => mention.unresolved).length)} unresolved`,
     ].join(" · ");
   }
 
@@ -93,7 +93,9 @@ class Viewer {
     if (changesMarks) this.text.redraw();
     this.text.light();
     this.entities.light();
-    if (mention) this.text.reveal(mention);
+    if (!mention) return;
+    this.text.reveal(mention);
+    this.entities.reveal(mention.chain);
   }
 
   /** Choose from a button that then disappears, so the keyboard needs somewhere to be. */

@@ -98,18 +98,20 @@ def best_threshold(
 
 
 def _tune_expletives(model: Model, scheme: str, gold: list[Document]) -> None:
-    """One reading with no threshold gives the odds of every word that could be an expletive."""
+    """One reading with no threshold gives the odds of every word that could be an expletive.
+
+    The threshold takes a word out of the mentions, so it is right where the corpus has no mention. GUM has
+    one for the *it* of "It is wise to wait", which the discourse stage finds by the tree.
+    """
     config = model.config
-    wanted = sum(word.deprel == "expl" for key in gold for word in key.words)
-    if wanted < _FEWEST_FOR_THRESHOLD:
-        return
     untuned, config.expletive = config.expletive, 0.0
     judged = []
     for key in gold:
         reading = Reading(model, scheme)
         reading.read(key.unlabelled())
-        judged += [(odds, key.words[word].deprel == "expl") for word, odds in reading.expletives.items()]
-    config.expletive = best_threshold(judged, wanted, _ODDS) or untuned
+        mentions = {mention.word_spans for mention in key.mentions}
+        judged += [(odds, ((word, word + 1),) not in mentions) for word, odds in reading.expletives.items()]
+    config.expletive = best_threshold(judged, sum(right for _, right in judged), _ODDS) or untuned
 
 
 def _tune_statuses(

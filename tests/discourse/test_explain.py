@@ -8,7 +8,7 @@ from discourse.notation import described, find
 import anaphora
 from anaphora import formats
 from anaphora.cli import main
-from anaphora.document import Candidate
+from anaphora.document import Candidate, Contribution
 from anaphora.english.binding import binding
 from anaphora.english.syntax import Tree
 
@@ -45,6 +45,17 @@ def test_the_report_keeps_the_model_apart_from_the_evidence(doc):
     model, evidence = str(rank(doc, "him", {"Mr. Osei": 0.8, "She": 0.1})).split("Linguistic evidence")
     assert "80.0%" in model and "binding" not in model
     assert "would need a reflexive" in evidence and "%" not in evidence
+
+
+def test_a_feature_model_shows_what_each_feature_added(doc):
+    assert "contributions" not in str(rank(doc, "She", {"Ana": 0.9}))
+    parts = Contribution("pair.gender", "same", 2.5), Contribution("other features", "", -0.25)
+    find(doc, "She").candidates = (Candidate(0, 3, 0.9, parts),)
+    explanation = anaphora.explain(doc, find(doc, "She"))
+    lines = [line.strip() for line in str(explanation).split("Linguistic evidence")[0].splitlines()]
+    assert lines[-4:-1] == ["+2.50  pair.gender: same", "-0.25  other features", "+2.25  total"]
+    (candidate,) = explanation.to_dict()["candidates"]
+    assert candidate["contributions"][0] == {"feature": "pair.gender", "value": "same", "weight": 2.5}
 
 
 @pytest.mark.parametrize("entity_type, allows", [("organization", True), ("person", True), ("object", False)])

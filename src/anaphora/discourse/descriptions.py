@@ -154,8 +154,14 @@ class DescriptionFinder:
     def _predicate_of(self, phrase: Mention, head: int) -> int | None:
         """The phrase's head after a copula, or the verb in "became dean" and "works as a cook"."""
         tree = self._tree
-        markers = [tree.lower(word) for word in tree.children(head, "case")]
-        if tree.children(head, "cop"):
+        markers = []
+        is_copular = False
+        for child in tree.children(head):
+            if (relation := tree.relation(child)) == "case":
+                markers.append(tree.lower(child))
+            elif relation == "cop":
+                is_copular = True
+        if is_copular:
             return None if markers else head
         above = tree.parent(head)
         if above is None or above > head or tree.words[above].upos != "VERB":

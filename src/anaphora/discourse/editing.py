@@ -85,7 +85,8 @@ class ChainEditor:
             if left := [m for m in chain.mentions if id(m) not in self._heirs]:
                 kept.setdefault(self.root(number), []).extend(left)
         for mentions in kept.values():
-            mentions.sort(key=text_order)
+            if len(mentions) > 1:
+                mentions.sort(key=text_order)
         order = sorted(kept, key=lambda number: text_order(kept[number][0]))
         self._new_ids = {number: new for new, number in enumerate(order)}
         new_id = {chain.id: self._successor(number, chain) for number, chain in enumerate(doc.chains)}
@@ -96,15 +97,16 @@ class ChainEditor:
         doc.chains = [doc.chains[number] for number in order]
         for new, (number, chain) in enumerate(zip(order, doc.chains, strict=True)):
             chain.id, chain.mentions = new, kept[number]
-            parts = {new_id.get(member) for member in members.get(number, ())} - {new}
-            chain.members = sorted(part for part in parts if part is not None)
-            if len(chain.members) < 2:
-                chain.members = []
+            if number in members:
+                parts = {part for part in map(new_id.get, members[number]) if part is not None} - {new}
+                chain.members = sorted(parts) if len(parts) > 1 else []
             for mention in chain.mentions:
                 if mention.anchor is not None:
                     mention.anchor = new_id.get(mention.anchor)
-                if any((c.start, c.end) in self._changed for c in mention.candidates):
-                    mention.candidates = self._moved_candidates(mention)
+                for candidate in mention.candidates:
+                    if (candidate.start, candidate.end) in self._changed:
+                        mention.candidates = self._moved_candidates(mention)
+                        break
         for phrase in doc.non_referring:
             phrase.chain = None if phrase.chain is None else new_id.get(phrase.chain)
         for quotation in doc.quotations:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from anaphora.document import Chain, Document, Gender, Mention, Number
 from anaphora.english.agreement import features, predicated_gender
-from anaphora.english.naming import best_name, name_chains, name_of
+from anaphora.english.naming import best_name, name_of
 from anaphora.english.syntax import Tree
 
 _Value = TypeVar("_Value", bound=str)
@@ -59,36 +59,48 @@ def _feats(column: str | None) -> dict[str, str]:
 
 
 def describe_entities(
-    doc: Document, tree: Tree, described: Iterable[tuple[int, Mention]], *, english: bool
+    doc: Document, tree: Tree, described: Iterable[tuple[Chain, Mention]], *, english: bool
 ) -> None:
     """Fill each chain's name, aliases, type, number and gender, and share the last two with its mentions.
 
-    `described` pairs chain ids with the phrases that describe them, which count as evidence too.
+    `described` pairs chains with the phrases that describe them, which count as evidence too.
     """
     phrases: dict[int, list[Mention]] = {}
-    for chain_id, phrase in described:
-        phrases.setdefault(chain_id, []).append(phrase)
-    if english:
-        name_chains(doc)
+    for chain, phrase in described:
+        phrases.setdefault(chain.id, []).append(phrase)
     for chain in doc.chains:
         if not chain.mentions:
             continue
-        if english:
-            distinct = {m.text: m for m in chain.mentions if m.form == "name"}.values()
-            names = (best_name(doc, Chain(chain.id, [m])) for m in distinct if name_of(doc, m))
+        chain.name = best_name(doc, chain) if english else _plain_name(chain)
+        chain.aliases = _aliases(doc, chain, english)
+        first = chain.mentions[0]
+        if len(chain.mentions) == 1 and first.entity_type != "person" and chain.id not in phrases:
+            # Most chains are like this, with nothing to count.
+            chain.entity_type = first.entity_type or chain.entity_type
+            chain.number = "plural" if chain.members else first.number or "unknown"
+            chain.gender = (first.gender or "unknown") if english else "unknown"
         else:
-            names = (" ".join(m.text.split()) for m in chain.mentions if m.form == "name")
-            chain.name = _plain_name(chain)
-        chain.aliases = list(dict.fromkeys(names))
-        evidence = chain.mentions + phrases.get(chain.id, [])
-        chain.entity_type = _entity_type(evidence) or chain.entity_type
-        chain.number = "plural" if chain.members else _number(chain.mentions)
-        chain.gender = _gender(tree, evidence, chain.entity_type) if english else "unknown"
+            evidence = chain.mentions + phrases.get(chain.id, [])
+            chain.entity_type = _entity_type(evidence) or chain.entity_type
+            chain.number = "plural" if chain.members else _number(chain.mentions)
+            chain.gender = _gender(tree, evidence, chain.entity_type) if english else "unknown"
         for mention in chain.mentions:
             if mention.gender in (None, "unknown"):
                 mention.gender = chain.gender
             if mention.number in (None, "unknown"):
                 mention.number = chain.number
+
+
+def _aliases(doc: Document, chain: Chain, english: bool) -> list[str]:
+    """The chain's distinct proper names."""
+    distinct = {m.text: m for m in chain.mentions if m.form == "name"}
+    if not distinct:
+        return []
+    if english:
+        names = (best_name(doc, Chain(chain.id, [m])) for m in distinct.values() if name_of(doc, m))
+    else:
+        names = (" ".join(text.split()) for text in distinct)
+    return list(dict.fromkeys(names))
 
 
 def _plain_name(chain: Chain) -> str:

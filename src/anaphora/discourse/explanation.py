@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from anaphora.document import Chain, Document, Mention, NonReferring, Role, Span
+from anaphora.document import Candidate, Chain, Contribution, Document, Mention, NonReferring, Role, Span
 from anaphora.english.agreement import Verdict, features, gender_agreement, number_agreement, person_agreement
 from anaphora.english.binding import binding
 from anaphora.english.syntax import Tree
@@ -19,6 +19,8 @@ FORMAT = 1
 _NEAREST = 5
 _LOOK_BACK = 200
 _MARKS = {True: "yes", False: "no", None: "?"}
+
+_Weighed = tuple[Mention, Chain, Candidate | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +43,17 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class RankedCandidate:
-    """A possible antecedent. `probability` is the model's for its entity, and None where it gave none."""
+    """A possible antecedent. `probability` is the model's for its entity, and None where it gave none.
+
+    Only feature models give `contributions`, which sum to the candidate's score in log-odds.
+    """
 
     mention: Mention
     chain: Chain
     chosen: bool
     probability: float | None
     evidence: Evidence
+    contributions: tuple[Contribution, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -57,6 +63,8 @@ class Explanation:
     mention: Mention | NonReferring
     chain: Chain | None
     candidates: tuple[RankedCandidate, ...] = ()
+    anchor: Chain | None = None
+    members: tuple[Chain, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The explanation as JSON data."""
@@ -67,12 +75,15 @@ class Explanation:
             "chain": None if self.chain is None else self.chain.id,
             "name": None if self.chain is None else self.chain.name,
             "non_referring": phrase.reason if isinstance(phrase, NonReferring) else None,
+            "anchor": None if self.anchor is None else self.anchor.id,
+            "members": [member.id for member in self.members],
             "candidates": [
                 {
                     **_span(candidate.mention),
                     "chain": candidate.chain.id,
                     "chosen": candidate.chosen,
                     "probability": candidate.probability,
+                    "contributions": [asdict(each) for each in candidate.contributions],
                     "evidence": {
                         name: value._asdict() if isinstance(value, Verdict) else value
                         for name, value in asdict(candidate.evidence).items()
@@ -83,13 +94,13 @@ class Explanation:
         }
 
     def __str__(self) -> str:
-        return "\n".join(self._heading() + self._ranking() + self._evidence())
+        return "\n".join(self._heading() + self._ranking() + self._contributions() + self._evidence())
 
     __repr__ = __str__
 
     def _heading(self) -> list[str]:
         phrase = self.mention
-        entity = "" if self.chain is None else f"{_quoted(self.chain.name)} (chain {self.chain.id})"
+        entity = "" if self.chain is None else _entity(self.chain)
         if isinstance(phrase, NonReferring):
             return [f"{_located(phrase)} does not refer: {phrase.reason}{entity and ', describing '}{entity}"]
         facts = (phrase.form, phrase.entity_type, phrase.role, phrase.status)
@@ -97,6 +108,10 @@ class Explanation:
         lines = [f"{_located(phrase)} {'is the first mention of' if is_first else 'refers to'} {entity}"]
         if any(facts):
             lines.append("  " + printable(", ".join(filter(None, facts))))
+        if self.anchor:
+            lines.append(f"  inferred from {_entity(self.anchor)}")
+        if self.members:
+            lines.append(f"  stands for {' and '.join(map(_entity, self.members))}")
         return lines
 
     def _ranking(self) -> list[str]:
@@ -109,6 +124,17 @@ class Explanation:
             entity = f"chain {candidate.chain.id}{', chosen' if candidate.chosen else ''}"
             lines.append(f"  {rank}. {chance}{_located(candidate.mention)} ({entity})")
         return lines
+
+    def _contributions(self) -> list[str]:
+        lines = []
+        for rank, candidate in enumerate(self.candidates, 1):
+            if candidate.contributions:
+                lines.append(f"  {rank}. {_quoted(candidate.mention.text)}")
+                for each in candidate.contributions:
+                    label = f"{each.feature}: {each.value}" if each.value else each.feature
+                    lines.append(f"       {each.weight:+6.2f}  {printable(label)}")
+                lines.append(f"       {sum(each.weight for each in candidate.contributions):+6.2f}  total")
+        return ["", "Feature contributions (the model's reasoning, in log-odds)", *lines] if lines else []
 
     def _evidence(self) -> list[str]:
         lines = ["", "Linguistic evidence (from rules; not the model's reasoning)"] if self.candidates else []
@@ -147,24 +173,29 @@ class Explainer:
             raise InputError(f"the document has no mention from character {span[0]} to {span[1]}")
         own, chain = self._found[span]
         candidates = tuple(
-            RankedCandidate(other, entity, entity is chain, probability, self._evidence(own, other))
-            for other, entity, probability in self._ranked(own) or self._nearest(own)
+            RankedCandidate(
+                other,
+                entity,
+                entity is chain,
+                scored.probability if scored else None,
+                self._evidence(own, other),
+                scored.contributions if scored else (),
+            )
+            for other, entity, scored in self._ranked(own) or self._nearest(own)
         )
-        return Explanation(own, chain, candidates)
+        anchor = None if own.anchor is None else self._chains.get(own.anchor)
+        members = tuple(self._chains[member] for member in chain.members if member in self._chains)
+        return Explanation(own, chain, candidates, anchor, members)
 
-    def _ranked(self, mention: Mention) -> list[tuple[Mention, Chain, float | None]]:
+    def _ranked(self, mention: Mention) -> list[_Weighed]:
         best_first = sorted(mention.candidates, key=lambda candidate: -candidate.probability)
-        return [
-            (*self._found[c.start, c.end], c.probability)
-            for c in best_first
-            if (c.start, c.end) in self._found
-        ]
+        return [(*self._found[c.start, c.end], c) for c in best_first if (c.start, c.end) in self._found]
 
-    def _nearest(self, mention: Mention) -> list[tuple[Mention, Chain, float | None]]:
+    def _nearest(self, mention: Mention) -> list[_Weighed]:
         """The last mention of each entity that came just before, for chains that no model ranked."""
         place = bisect_left(self._starts, mention.start)
         own = self._found[mention.start, mention.end][1]
-        nearest: dict[int, tuple[Mention, Chain, float | None]] = {}
+        nearest: dict[int, _Weighed] = {}
         for other in reversed(self._mentions[max(place - _LOOK_BACK, 0) : place]):
             chain = self._found[other.start, other.end][1]
             if len(nearest) < _NEAREST or chain is own:
@@ -232,6 +263,10 @@ def _span(phrase: Mention | NonReferring) -> dict[str, Any]:
 def _quoted(text: str) -> str:
     line = " ".join(text.split())
     return f'"{printable(line if len(line) <= 60 else line[:59] + "…")}"'
+
+
+def _entity(chain: Chain) -> str:
+    return f"{_quoted(chain.name)} (chain {chain.id})"
 
 
 def _located(phrase: Mention | NonReferring) -> str:

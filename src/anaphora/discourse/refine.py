@@ -7,30 +7,30 @@ from dataclasses import dataclass
 from anaphora.discourse.descriptions import Description, DescriptionFinder
 from anaphora.discourse.editing import ChainEditor
 from anaphora.discourse.entities import describe_mention
+from anaphora.discourse.expletives import extraposed
 from anaphora.discourse.generic import generic_you
 from anaphora.discourse.spans import halves, has_possessive_ending
 from anaphora.document import Chain, Document, Mention, NonReferring, Span
-from anaphora.english.syntax import NOMINAL_TAGS, Tree
-
-# An extraposed *it* has a chain of two, so a long chain need not be searched for its clause.
-_NEARBY = 4
+from anaphora.english.syntax import Tree
 
 
-def refine(doc: Document, tree: Tree) -> list[tuple[int, Mention]]:
+def refine(doc: Document, tree: Tree, expletives: list[int]) -> list[tuple[Chain, Mention]]:
     """Move what does not refer from the chains to `doc.non_referring`, and renumber the chains.
 
-    The mentions must have their own features. Returns the descriptions, each with the id of its chain.
+    The mentions must have their own features. Returns the descriptions, each with its chain.
     """
     editor = ChainEditor(doc)
     merger = _Merger(doc, editor)
     found = []
     for mention in doc.mentions:
+        if mention.text.isalnum():
+            continue
         if mention.form != "pronoun" and not editor.is_removed(mention):
             found += _trim(doc, tree, editor, merger, mention)
     for mention in generic_you(doc, tree):
         editor.remove(mention)
         doc.non_referring.append(NonReferring(mention.start, mention.end, mention.text, "generic"))
-    _remove_expletives(doc, tree, editor)
+    _remove_expletives(doc, tree, editor, expletives)
     left = [mention for mention in doc.mentions if not editor.is_removed(mention)]
     found += DescriptionFinder(tree, left, editor.chain_of)
     descriptions = _detach(found, editor, merger)
@@ -38,35 +38,12 @@ def refine(doc: Document, tree: Tree) -> list[tuple[int, Mention]]:
     return _record(doc, editor, descriptions)
 
 
-def _remove_expletives(doc: Document, tree: Tree, editor: ChainEditor) -> None:
-    """Drop the expletives that the model listed. Add those that the tree shows, unless they are linked."""
-    listed = {phrase.start for phrase in doc.non_referring if phrase.reason == "expletive"}
-    for number, word in enumerate(doc.words):
-        if word.deprel != "expl" and word.start not in listed:
-            continue
-        mention = editor.at(word.start, word.end)
-        clauses = _extraposed(doc, tree, editor, number, mention) if mention else []
-        if word.start not in listed:
-            is_linked = mention and len(doc.chains[editor.entity(mention)].mentions) > 1 and not clauses
-            if tree.lower(number) not in ("it", "there") or (is_linked and word.xpos != "EX"):
-                continue
-            doc.non_referring.append(NonReferring(word.start, word.end, word.text, "expletive"))
-        if mention:
+def _remove_expletives(doc: Document, tree: Tree, editor: ChainEditor, expletives: list[int]) -> None:
+    for number in expletives:
+        if mention := editor.at(doc.words[number].start, doc.words[number].end):
             editor.remove(mention)
-            if len(clauses) == 1 and len(doc.chains[editor.entity(mention)].mentions) == 2:
-                editor.remove(clauses[0])
-
-
-def _extraposed(doc: Document, tree: Tree, editor: ChainEditor, word: int, it: Mention) -> list[Mention]:
-    """The clause that GUM makes a mention only to link it to the *it* of "It is wise to wait"."""
-    end = tree.sentence_span(word)[1]
-    return [
-        mention
-        for mention in doc.chains[editor.entity(it)].mentions[:_NEARBY]
-        if mention.head is not None
-        and word < mention.head < end
-        and (doc.words[mention.head].upos not in NOMINAL_TAGS or tree.relation(mention.head) == "csubj")
-    ]
+            if clause := extraposed(tree, number, doc.chains[editor.entity(mention)].mentions):
+                editor.remove(clause)
 
 
 def _trim(
@@ -148,7 +125,7 @@ def _inherit(name: Mention, phrase: Mention) -> None:
         name.confidence = min(name.confidence, phrase.confidence)
 
 
-def _record(doc: Document, editor: ChainEditor, found: list[Description]) -> list[tuple[int, Mention]]:
+def _record(doc: Document, editor: ChainEditor, found: list[Description]) -> list[tuple[Chain, Mention]]:
     """List the descriptions on the document and on their chains, leaving out the parts of a listed one."""
     described = []
     texts: dict[int, dict[str, str]] = {}
@@ -157,7 +134,7 @@ def _record(doc: Document, editor: ChainEditor, found: list[Description]) -> lis
         phrase = description.phrase
         chain = editor.final_id(description.host) if description.asserted else None
         if chain is not None:
-            described.append((chain, phrase))
+            described.append((doc.chains[chain], phrase))
         if phrase.end <= covered.get(chain, 0):
             continue
         covered[chain] = phrase.end

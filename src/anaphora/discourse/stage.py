@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from anaphora.discourse.attribution import attribute
 from anaphora.discourse.entities import describe_entities, describe_mentions
+from anaphora.discourse.expletives import find_expletives, list_expletives
+from anaphora.discourse.groups import find_groups
 from anaphora.discourse.refine import refine
 from anaphora.discourse.salience import rate_salience
 from anaphora.discourse.status import settle_status
@@ -19,11 +21,15 @@ def describe(doc: Document, *, english: bool = True) -> None:
     """
     tree = Tree(doc)
     describe_mentions(doc, tree, english=english)
+    described = []
     if english:
         attribute(doc, tree, join=doc.scheme == "default")
-    described = []
-    if english and doc.scheme == "default" and doc.given_mentions is None:
-        described = refine(doc, tree)
+        is_refined = doc.scheme == "default" and doc.given_mentions is None
+        expletives = find_expletives(doc, tree)
+        list_expletives(doc, expletives, even_mentions=is_refined)
+        if is_refined:
+            described = refine(doc, tree, expletives)
+        find_groups(doc, tree, split=is_refined)
     describe_entities(doc, tree, described, english=english)
     settle_status(doc, tree)
     rate_salience(doc)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from anaphora.discourse.expletives import find_expletives
 from anaphora.document import ROOT, Chain, Document, Mention, Span
+from anaphora.english.syntax import Tree
 from anaphora.evaluation.aligned import Aligned
 from anaphora.metrics import Score
 
@@ -161,9 +163,18 @@ def _is_found(gold: Chain, aligned: Aligned) -> bool:
     return any(aligned.predicted_of(mention) for mention in gold.mentions)
 
 
+def _expletives_of(doc: Document) -> set[tuple[int, str]]:
+    """Start and form of what `default` lists. Another scheme keeps some of these words in its chains."""
+    listed = {(p.start, p.text.lower()) for p in doc.non_referring if p.reason == "expletive"}
+    if doc.scheme in (None, "default"):
+        return listed
+    return listed | {(doc.words[n].start, doc.words[n].text.lower()) for n in find_expletives(doc, Tree(doc))}
+
+
 def expletives(corpus: Sequence[Aligned]) -> Section:
-    """`Document.non_referring` against the gold words with the relation `expl`."""
+    """The expletives found against the gold words with the relation `expl`."""
     section = {}
+    found = [_expletives_of(aligned.predicted) for aligned in corpus]
     for form in ("it", "there"):
         gold = {
             (number, word.start)
@@ -172,10 +183,7 @@ def expletives(corpus: Sequence[Aligned]) -> Section:
             if word.text.lower() == form and (word.deprel or "").partition(":")[0] == "expl"
         }
         predicted = {
-            (number, phrase.start)
-            for number, aligned in enumerate(corpus)
-            for phrase in aligned.predicted.non_referring
-            if phrase.text.lower() == form and phrase.reason == "expletive"
+            (number, start) for number, own in enumerate(found) for start, text in own if text == form
         }
         if gold:
             section[form] = detection(len(gold), len(predicted), len(gold & predicted))

@@ -1,7 +1,9 @@
 """`anaphora resolve`. Most tests replace the model by one that links repeated capitalised words."""
 
+import gzip
 import io
 import json
+import subprocess
 import sys
 
 import pytest
@@ -130,6 +132,40 @@ def test_given_mentions(run):
 def test_an_unknown_format_is_refused_before_the_model_loads(run, loads):
     status, _, err = run("--example", "--to", "pdf")
     assert (status, loads) == (1, []) and "pdf" in err
+
+
+def test_the_device_reaches_the_model(run, loads):
+    assert run("--example", "--device", "cuda")[0] == 0 and loads[0]["device"] == "cuda"
+
+
+def test_html_by_name_and_by_option(run, tmp_path):
+    assert run("-o", "page.HTML", stdin="Ana met Ana.")[0] == 0
+    page = (tmp_path / "page.HTML").read_text("utf-8")
+    assert page.lower().startswith("<!doctype html") and page == run("--to", "html", stdin="Ana met Ana.")[1]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("\n", "\r\n\r\n").rstrip().encode(),
+        lambda text: gzip.compress(text.encode()),
+        lambda text: text.replace('"text"', '"Text"').encode(),
+    ],
+)
+def test_records_as_people_save_them(run, tmp_path, saved):
+    text = '{"id": 1, "text": "Zoë’s café", "city": "Köln"}\n{"id": 2, "text": "Zoë left."}\n'
+    (tmp_path / "IN.JSONL").write_bytes(saved(text))
+    assert run("IN.JSONL", "--to", "jsonl")[:2] == run("--to", "jsonl", stdin=text)[:2]
+
+
+def test_nothing_heavy_is_imported_before_a_model_is_needed(tmp_path):
+    program = "import sys; from anaphora.cli import main; main(['resolve', 'none.txt']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=tmp_path)
+    heavy = {"numpy", "onnxruntime", "tokenizers", "pyarrow", "ray", "fastapi", "tqdm", "asyncio", "yaml"}
+    assert "no such file" in done.stderr and not heavy & set(done.stdout.split())
 
 
 def test_long_work_has_a_bar_on_a_terminal(run, monkeypatch, tmp_path):

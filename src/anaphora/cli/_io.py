@@ -237,7 +237,9 @@ class Batch:
         if (address := getattr(self._args, "ray", None)) is not None:
             from anaphora.integrations._ray_workers import cluster
 
-            if feed.preview(1):
+            while (first := feed.preview(1)) and isinstance(first[0].content, InputError):
+                yield feed.take()[0], first[0].content  # A wrong name is no reason to start a cluster.
+            if first:
                 with cluster(address, threads, gpu=job.uses_gpu) as (start, size):
                     yield from schedule.spread(feed, job, start, size, tick)
             return

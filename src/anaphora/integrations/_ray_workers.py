@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import secrets
 import socket
 import sys
 import threading
@@ -34,7 +35,8 @@ def import_ray() -> ModuleType:
 @contextmanager
 def local_ray(cpus: int, **options: Any) -> Iterator[ModuleType]:
     """A Ray for this process alone, which listens on loopback and contacts no other host."""
-    with patch.dict(os.environ, _PRIVATE):
+    # With a token of its own, Ray does not leave one in the user's home folder.
+    with patch.dict(os.environ, _PRIVATE, RAY_AUTH_TOKEN=secrets.token_hex(32)):
         ray = import_ray()
         # Without a dashboard, all that the API server does is gather usage statistics. It asks the clouds'
         # metadata addresses where it is running even when they are off, and no option prevents that.
@@ -42,7 +44,10 @@ def local_ray(cpus: int, **options: Any) -> Iterator[ModuleType]:
             patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
             patch("ray._private.node.Node.start_api_server"),
         ):
-            ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET, **options)
+            try:
+                ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET, **options)
+            except Exception as error:  # Ray raises bare Exceptions
+                raise AnaphoraError(f"Ray did not start: {' '.join(str(error).split())}") from None
         try:
             yield ray
         finally:

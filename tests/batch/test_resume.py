@@ -1,0 +1,116 @@
+"""`--resume`, after a real kill and after interruptions at chosen places."""
+
+import gzip
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from batch_tools import chained_lines
+
+from anaphora._batch import journal
+from anaphora._batch.job import rewritten_line
+
+LINES = chained_lines(400)
+
+
+@pytest.fixture
+def interrupt(run, monkeypatch):
+    """Start a run on `in.jsonl` and press Ctrl-C at a document."""
+    Path("in.jsonl").write_text("".join(LINES[:12]))
+    monkeypatch.setattr(journal, "_INTERVAL", 0)
+
+    def interrupt(output, at, *options, source="in.jsonl"):
+        def step(doc, **options):
+            if doc.id == str(at):
+                raise KeyboardInterrupt
+            return rewritten_line(doc, **options)
+
+        with monkeypatch.context() as patch:
+            patch.setattr("anaphora.cli.rewrite.rewritten_line", step)
+            status, _, err = run("rewrite", source, "-o", output, *options)
+        assert status == 130 and "--resume goes on" in err and not Path(output).exists()
+
+    return interrupt
+
+
+def test_after_a_kill_nothing_is_lost_or_doubled(run):
+    Path("in.jsonl").write_text("".join(LINES))
+    expected = run("rewrite", "in.jsonl", "--threads", "1")[1]
+    line = [sys.executable, "-m", "anaphora", "rewrite", "-o", "out.jsonl", "--threads", "2"]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            print(*LINES[:350], sep="", file=process.stdin, flush=True)
+            for record in LINES[350:-1]:
+                print(record, file=process.stdin, flush=True)
+                time.sleep(0.3)
+                if Path(".out.jsonl.partial/state.json").exists():
+                    break
+            assert "another run is writing" in run("rewrite", "in.jsonl", "-o", "out.jsonl")[2]
+        finally:
+            process.kill()
+        assert process.stderr.read() == ""  # It ends only when the workers, which share it, have gone too.
+    assert not Path("out.jsonl").exists()
+    with Path(".out.jsonl.partial/results").open("a") as results:
+        results.write('{"format": 1, "id": "torn')
+
+    status, _, err = run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume", "--threads", "1")
+    assert (status, Path("out.jsonl").read_text()) == (0, expected) and "resuming after" in err
+    assert sorted(path.name for path in Path().iterdir()) == ["in.jsonl", "out.jsonl"]
+
+
+def test_gzip_twice_interrupted_does_no_work_twice(run, interrupt, monkeypatch):
+    expected = run("rewrite", "in.jsonl")[1]
+    interrupt("out.jsonl.gz", 3)
+    interrupt("out.jsonl.gz", 9, "--resume")
+    seen = []
+    monkeypatch.setattr(
+        "anaphora.cli.rewrite.rewritten_line", lambda doc, **_: seen.append(doc.id) or rewritten_line(doc)
+    )
+    assert run("rewrite", "in.jsonl", "-o", "out.jsonl.gz", "--resume")[0] == 0
+    assert gzip.decompress(Path("out.jsonl.gz").read_bytes()).decode() == expected
+    assert seen == ["9", "10", "11"]
+
+
+def test_parquet(run, interrupt):
+    pq = pytest.importorskip("pyarrow.parquet")
+    interrupt("out.parquet", 5)
+    assert run("rewrite", "in.jsonl", "-o", "out.parquet", "--resume")[0] == 0
+    assert run("rewrite", "in.jsonl", "-o", "whole.parquet")[0] == 0
+    table = pq.read_table("out.parquet")
+    assert table == pq.read_table("whole.parquet") and table["id"].to_pylist() == list(range(12))
+
+
+@pytest.mark.parametrize(
+    "lines", [LINES[1:12], LINES[:3], [LINES[0].replace('"shelf": 0', '"a": 1'), *LINES[1:]]]
+)
+def test_another_input_is_refused_and_the_work_is_kept(run, interrupt, lines):
+    interrupt("out.jsonl", 5)
+    Path("other.jsonl").write_text("".join(lines))
+    status, _, err = run("rewrite", "other.jsonl", "-o", "out.jsonl", "--resume")
+    assert status == 1 and "not that of the unfinished run" in err
+    assert "resuming after 5" in run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume")[2]
+
+
+def test_other_options_and_a_damaged_state_are_refused(run, interrupt):
+    interrupt("out.jsonl", 5)
+    assert "had annotate false" in run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume", "--annotate")[2]
+    Path(".out.jsonl.partial/state.json").write_text("[")
+    assert "damaged" in run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume")[2]
+    status, _, err = run("rewrite", "in.jsonl", "-o", "out.jsonl")
+    assert (status, Path("out.jsonl").read_text().count("\n")) == (0, 12) and "starting again" in err
+
+
+def test_a_bad_record_before_the_interruption_still_fails_the_run(run, interrupt):
+    Path("in.jsonl").write_text("".join([LINES[0], "{oops\n", *LINES[1:8]]))
+    interrupt("out.jsonl", 5)
+    status, _, err = run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume")
+    assert (status, Path("out.jsonl").read_text().count("\n")) == (1, 8) and "line 2" in err
+
+
+def test_with_nothing_to_resume_the_run_starts_at_the_beginning(run, interrupt):
+    for _ in range(2):
+        assert run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume") == (0, "", "")
+        assert Path("out.jsonl").read_text().count("\n") == 12
+    assert "--resume needs -o" in run("rewrite", "in.jsonl", "--resume")[2]

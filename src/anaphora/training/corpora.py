@@ -39,11 +39,27 @@ def read_training(corpus: Corpus, others: list[Corpus], folder: Path) -> list[Do
             raise InputError(f"unknown variant {name!r} in the recipe; known are {', '.join(VARIANTS)}")
     docs = read(folder / corpus.train, corpus.exclude)
     for doc in docs:
+        _anchor_by_links(doc)
         doc.source = {}
     for other in others:
         if other.same_text_as == corpus.scheme and not corpus.partial:
             _lay_over(docs, other, folder / other.train)
     return docs
+
+
+def _anchor_by_links(doc: Document) -> None:
+    """Anchor a first mention in the nearest earlier phrase that TNE says it is *of*, if that is unsaid."""
+    chain_at = {(m.start, m.end): chain.id for chain in doc.chains for m in chain.mentions}
+    firsts = {(m.start, m.end): m for chain in doc.chains for m in chain.mentions[:1]}
+    for span, owner, preposition in sorted(doc.source.get("tne", {}).get("links", ())):
+        mention = firsts.get(tuple(span))
+        if (
+            mention
+            and preposition == "of"
+            and owner[1] <= span[0]
+            and not doc.text.startswith(" of ", span[1])
+        ):
+            mention.anchor = chain_at.get(tuple(owner))
 
 
 def _lay_over(docs: list[Document], corpus: Corpus, path: Path) -> None:

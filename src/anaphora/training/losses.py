@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from anaphora.neural import features
-from anaphora.neural.config import ModelConfig
+from anaphora.neural.config import STATUSES, ModelConfig
 from anaphora.neural.entities import PAIR_LIMIT
 from anaphora.neural.layout import NONE
 from anaphora.neural.spans import logit
@@ -28,11 +28,12 @@ WEIGHTS = {
     "pair": 1.5,
     "rough": 0.3,
     "type": 0.4,
-    "status": 0.4,
+    "status": 0.7,
     "anchor": 0.3,
-    "member": 0.05,
+    "member": 0.15,
 }
 _CONFIDENT = logit(0.2)
+_INFERABLE = STATUSES.index("inferable")
 
 
 def _cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
@@ -166,7 +167,15 @@ class Step:
                 np.where(allowed, own.detach().cpu().numpy(), -np.inf), self.config.antecedents
             )
             allowed, right = (np.take_along_axis(mask, columns, 1) for mask in (allowed, right))
-            self._coreference(links(rows, columns), columns, entity[columns], allowed, right)
+            scores = links(rows, columns)
+            self._coreference(scores, columns, entity[columns], allowed, right)
+            # Against the dummy, the anchor scores also say whether a first mention is inferable at all.
+            anchors = allowed & (entity[columns] == mentions["anchor"][rows, None]) & (entity[columns] >= 0)
+            status = mentions["status"][rows]
+            judged = self.tensor((status != UNLABELLED) & (anchors.any(axis=1) | (status < _INFERABLE)))
+            self.losses["anchor"] += _marginal(
+                scores[judged, :, 2], *(self.tensor(a)[judged] for a in (allowed, anchors))
+            )
 
         members = [self.batch.members.get(key) for key in zip(example.tolist(), entity.tolist(), strict=True)]
         plural = np.array([bool(found) for found in members]) & (mentions["status"] != UNLABELLED)

@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const grouped = (n) => n.toLocaleString("en");
-const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
+const counted = (n, noun) => `${grouped(n)}\u00a0${noun}${n === 1 ? "" : "s"}`;
 const oneLine = (text) => text.replace(/\s+/g, " ").trim() || "∅";
 const inTextOrder = (a, b) => a.start - b.start || b.end - a.end;
 
@@ -21,9 +21,8 @@ function button(className, action, ...children) {
   return made;
 }
 
-/** Steps of the golden angle keep the hues of neighbouring numbers far apart. */
 function coloured(node, chain) {
-  node.style.setProperty("--hue", (115 + chain.number * 137.508) % 360);
+  node.style.setProperty("--hue", chain.hue);
   return node;
 }
 
@@ -68,6 +67,7 @@ class Doc {
     this.length = data.text.length - this.wide.length;
     this.compared = data.sides.length > 1;
     this.sides = data.sides.map((side, n) => new Side(side, n, this.compared && ["Gold", "Predicted"][n]));
+    this.colour();
     this.edits = data.edits.map(([start, end, text]) => ({ start, end, text }));
     this.blocks = data.blocks.map(([start, end, speaker, wrapped]) => ({
       start, end, speaker, wrapped, pieces: this.sides.map(() => []),
@@ -76,6 +76,16 @@ class Doc {
     this.mistakes = this.sides
       .flatMap((side) => side.mentions.filter((m) => m.verdict === "missing" || (side.index && isWrong(m))))
       .sort(inTextOrder);
+  }
+
+  /** Steps of the golden angle, from the longest chain down, keep the hues of the main ones far apart. */
+  colour() {
+    const hues = new Map();
+    const chains = this.sides.flatMap((side) => side.chains);
+    for (const chain of chains.sort((a, b) => b.mentions.length - a.mentions.length)) {
+      if (!hues.has(chain.number)) hues.set(chain.number, (250 + hues.size * 137.508) % 360);
+      chain.hue = hues.get(chain.number);
+    }
   }
 
   slice(start, end) {

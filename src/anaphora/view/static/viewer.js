@@ -58,7 +58,7 @@ class Viewer {
     return [
       counted(chains.length - singletons, "chain"),
       counted(singletons, "singleton"),
-      `${grouped(mentions.filter((mention) => mention.unresolved).length)} unresolved`,
+      `${grouped(mentions.filter((mention) => mention.unresolved).length)}\u00a0unresolved`,
     ].join(" · ");
   }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 from typing import Any
 
 from anaphora import formats, metrics
@@ -71,6 +72,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    # Scoring makes millions of objects and no cycles, and looking for cycles takes half its time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _run(args)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _run(args: argparse.Namespace) -> int:
     key = read_documents(args.key)
     if not any(doc.chains or doc.words for doc in key):
         raise InputError("the key is plain text, with no coreference labels to score against", args.key)

@@ -126,7 +126,7 @@ class Source:
         """The lines. If each is a record, one that cannot be decoded is reported and the rest go on."""
         for number, raw in enumerate(iter(self._raw_line, ""), 1):
             try:
-                text = self._reader.decode(raw, number)
+                text = raw if raw.isascii() and "\0" not in raw else self._reader.decode(raw, number)
             except InputError as error:
                 if not are_records:
                     raise

@@ -39,7 +39,7 @@ def split_documents(source: Source) -> Iterator[list[Line]]:
     lines: list[Line] = []
     for number, line in source.lines():
         line = line.strip(" \t")
-        if _starts_document(line):
+        if "newdoc" in line and _starts_document(line):
             cut = len(lines)
             while cut and lines[cut - 1][1].startswith("#") and not _starts_document(lines[cut - 1][1]):
                 cut -= 1
@@ -144,7 +144,21 @@ class _Builder:
             if line.startswith("#"):
                 kept.append(line)
                 continue
-            cells = _cells(line, number)
+            cells = line.split("\t")
+            if len(cells) != 10 or " " in line or "" in cells:
+                cells, line = _cells(line, number), ""
+            if token is None and cells[0] == str(len(words) - first + 1) != "1":
+                # Most rows are a word inside a sentence, and a book's worth of them must be quick to read.
+                if cells[9] == "_" and self._space is None:
+                    self._pieces += (" ", cells[1])
+                    start = self._length + 1
+                    self._length = start + len(cells[1])
+                else:
+                    start = self._add_token(cells[1], self._take_annotations(cells, number, True), False)
+                    line = ""
+                kept.append(line or "\t".join(cells))
+                heads.append((self._add_word(start, cells), cells[6], number))
+                continue
             row = ROW_ID.fullmatch(cells[0])
             if not row:
                 raise InputError(f"{cells[0][:20]!r} is no word number such as 3, 3-4 or 3.1", line=number)
@@ -165,11 +179,7 @@ class _Builder:
                     raise InputError(f"{cells[0]} is no range of words that can stand here", line=number)
                 token = len(words), first + int(row[3]), number
                 continue
-            word = Word(start, self._length, cells[1], _value(cells[3]), _value(cells[4]))
-            word.deprel, word.lemma, word.feats = _value(cells[7]), _value(cells[2]), _value(cells[5])
-            heads.append((word, cells[6], number))
-            self.nodes.append(Node(len(words), False))
-            words.append(word)
+            heads.append((self._add_word(start, cells), cells[6], number))
             if token and token[1] == len(words):
                 self._divide(words[token[0] :])
                 token = None
@@ -182,7 +192,14 @@ class _Builder:
         self.kept.append(kept)
         check_size(self._length, line=lines[0][0])
 
-    def _take_annotations(self, cells: list[str], line: int, *, is_node: bool) -> dict[str, str]:
+    def _add_word(self, start: int, cells: list[str]) -> Word:
+        _, form, lemma, upos, xpos, feats, _, deprel, _, _ = [None if c == "_" else c for c in cells]
+        word = Word(start, self._length, form or "_", upos, xpos, None, deprel, lemma, feats)
+        self.nodes.append(Node(len(self.doc.words), False))
+        self.doc.words.append(word)
+        return word
+
+    def _take_annotations(self, cells: list[str], line: int, is_node: bool) -> dict[str, str]:
         """Move the coreference out of a row's MISC cell, and return the rest of that cell."""
         if cells[9] == "_":
             return {}
@@ -225,8 +242,11 @@ class _Builder:
 
     @staticmethod
     def _attach(heads: list[tuple[Word, str, int]], first: int) -> None:
+        numbers = {str(number + 1): first + number for number in range(len(heads))}
         for word, cell, line in heads:
-            if cell != "_":
+            if cell in numbers:
+                word.head = numbers[cell]
+            elif cell != "_":
                 head = whole_number(cell, "HEAD", line)
                 if head > len(heads):
                     raise InputError(f"HEAD is {head} in a sentence of {len(heads)} words", line=line)

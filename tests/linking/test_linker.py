@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from anaphora.document import Chain, Document, Link, Mention
 from anaphora.errors import InputError
-from anaphora.linking import Linker, SQLiteBase, link_across
+from anaphora.linking import Entity, Linker, SQLiteBase, link_across
 
 
 def ids(doc):
@@ -37,6 +37,8 @@ def test_every_mention_reaches_the_entry_through_its_chain(base, resolved):
         ("[Mercury|abstract] flew six astronauts on rockets.", ["Q52162"]),
         ("[the city of Sao Paulo|place] grew.", ["Q1754"]),
         ("[sunny SÃO PAULO's|place] parks", ["Q1754"]),
+        ("[northern Paris|place] grew.", [None]),
+        ("[central Paris|place] grew, as all [Paris|place] did.", ["Q90"]),
         ("[the mayor of Paris|person] spoke.", [None]),
         ("[the Paris Opera|place] closed.", [None]),
         ("[former President Joe Biden|person] spoke.", ["Q6279"]),
@@ -112,6 +114,34 @@ def test_the_starter_base(resolved):
     assert ids(linked) == ["Q937", "Q183", "Q30", None]
     assert linked.chains[2].link.url == "https://en.wikipedia.org/wiki/United_States"
     assert "CC BY 4.0" in SQLiteBase().credit
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Amazon|organization] sells books.", "Q3884"),
+        ("[The Senate|organization] met.", None),
+        ("[The Senate|organization] met, and [the U.S.|place] waited.", "Q66096"),
+    ],
+)
+def test_namesakes_in_the_starter_base(resolved, text, expected):
+    assert ids(Linker()(resolved(text)))[0] == expected
+
+
+def test_some_of_a_people_are_not_the_people():
+    doc = Document.from_words([["many", "Americans"]])
+    doc.words[1].upos, doc.words[1].xpos = "PROPN", "NNPS"
+    doc.chains = [Chain(n, [doc.mention_of_words(n, 2)], entity_type="person") for n in (0, 1)]
+    assert ids(Linker()(doc)) == [None, "Q846570"]
+
+
+def test_a_surname_that_was_given_up_does_not_name_its_bearer(resolved):
+    class Base:
+        def search(self, name, limit=20):
+            return [Entity("a1", "Lena Vale", ("Lena Kovacs",), "person")]
+
+    link = Linker(Base())
+    assert [ids(link(resolved(f"[{name}|person]"))) for name in ("Vale", "Kovacs")] == [["a1"], [None]]
 
 
 _PIECES = [

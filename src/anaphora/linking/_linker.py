@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 
 from anaphora.document import Document, Link
 from anaphora.errors import AnaphoraWarning, InputError
@@ -15,6 +17,7 @@ from anaphora.linking._scoring import Candidate, choose
 from anaphora.linking._sqlite import SQLiteBase
 
 THRESHOLD = 0.5
+_SURE = 0.8
 _SEARCHES = 4
 
 
@@ -48,14 +51,20 @@ class Linker:
         profiles = profiles_of(linked)
         elsewhere = topics_of(" ".join(name.text for profile in profiles for name in profile.proper))
         searches = _Searches(self.base)
+        found = [
+            (profile, searches.candidates(profile))
+            for profile in profiles
+            if self.concepts or next(iter(profile.names)).kind != "common"
+        ]
+        choices = [choose(profile, candidates or [], elsewhere) for profile, candidates in found]
+        # The sure links say what the text is about, which settles some of the others.
+        sure = [choice is not None and choice[1] >= _SURE for choice in choices]
+        elsewhere |= _names_around(choice[0] for choice in compress(choices, sure) if choice)
         links: dict[int, Link | None] = {}
-        for profile in profiles:
-            if self.concepts or next(iter(profile.names)).kind != "common":
-                candidates = searches.candidates(profile)
-                chain = profile.chain
-                links[id(chain)] = (
-                    chain.link if candidates is None else self._link(choose(profile, candidates, elsewhere))
-                )
+        for (profile, candidates), choice, is_sure in zip(found, choices, sure, strict=True):
+            if choice and candidates and not is_sure:
+                choice = choose(profile, candidates, elsewhere)
+            links[id(profile.chain)] = profile.chain.link if candidates is None else self._link(choice)
         for chain in linked.chains:
             chain.link = links.get(id(chain))
         if searches.failure:
@@ -68,6 +77,12 @@ class Linker:
             return None
         entity, confidence = choice
         return Link(entity.id, entity.name, entity.url or None, round(confidence, 4))
+
+
+def _names_around(entities: Iterable[Entity]) -> set[str]:
+    """The topics of the proper names in the entities' own names and descriptions."""
+    words = " ".join(f"{entity.name} {entity.description}" for entity in entities).split()
+    return topics_of(" ".join(word for word in words if word[0].isupper()))
 
 
 class _Searches:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from anaphora.document import Chain, Document, Mention
@@ -14,6 +15,11 @@ from anaphora.linking._naming import Called, names_in
 _WINDOW = 200
 _MENTIONS_READ = 8
 _MOST_NAMES = 12
+_PART = re.compile(
+    r"\b((?:north|south)?-?(?:north|south|east|west)(?:ern)?|central|mainland|coastal|inner|outer|upper|lower"
+    r"|ancient|classical|medieval|early)\s+$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -36,6 +42,11 @@ class Profile:
 
 def profiles_of(doc: Document) -> list[Profile]:
     """The profiles of the chains that have something to be looked up by."""
+    return [profile for each in named_chains(doc) if (profile := _narrowed(each)).names]
+
+
+def named_chains(doc: Document) -> list[Profile]:
+    """The profiles of the chains with a name in them, be it their own or that of a whole they are part of."""
     profiles = [profile for chain in doc.chains if (profile := _profile(doc, chain))]
     _lend_full_names(profiles)
     return profiles
@@ -67,6 +78,25 @@ def _profile(doc: Document, chain: Chain) -> Profile | None:
         topics_of(" ".join(text[:_WINDOW] for text in said[: 4 * _MENTIONS_READ])),
         topics_of(" ".join(windows)),
     )
+
+
+def _narrowed(profile: Profile) -> Profile:
+    """*Northern Peru* is not Peru, and *many Peruvians* are not the Peruvians."""
+    if not profile.proper:
+        return profile
+    texts = list(dict.fromkeys(mention.text[:_WINDOW] for mention in profile.chain.mentions))[:_WINDOW]
+    names: dict[Called, int] = {}
+    for name, count in profile.names.items():
+        if profile.type == "person" and name.person is None:
+            if not any(key_of(text) == name.key for text in texts):
+                continue
+        elif name.person is None:
+            parts = [_PART.search(text.partition(name.text)[0]) for text in texts if name.text in text]
+            if parts and all(parts):
+                text = f"{parts[0] and parts[0][1]} {name.text}"
+                name = replace(name, text=text, key=key_of(text))
+        names[name] = count
+    return replace(profile, names=names)
 
 
 def short_forms(name: Called) -> set[str]:

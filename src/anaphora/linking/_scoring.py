@@ -28,6 +28,7 @@ _PART_OF_NAME = -2.5
 _MONONYM = -1.2  # *Plato*, but also *Jason*
 _FIRST_NAME = -1.5
 _OWN_ENTITY = 1.7  # a user's own base was made for the texts, so its Varga is likely theirs
+_OWNER_NAMED = 1.5  # *the Senate* in a text that names the United States
 _MAIN_NAME = 0.5  # and not an alias
 _FULLER_NAME_UNMET = -5.0
 _TYPE = {1: 1.0, 0: 0.0, -1: -5.0}
@@ -173,6 +174,10 @@ def _person_match(name: Called, person: Name, candidate: Candidate) -> float | N
         return _SURNAME if name.key in candidate.keys else None
     if name.size == 1:
         entity = candidate.entity
+        # Nobody goes by the surname of a name that they gave up.
+        surname = key_of(person.parts[0])
+        if surname not in candidate.keys and surname not in candidate.main_key:
+            return None
         prior = _FAME * math.log1p(entity.popularity) if is_wikidata_id(entity.id) else _OWN_ENTITY
         if candidate.main_key == name.key:
             return _MONONYM + prior
@@ -191,7 +196,8 @@ def _contradicts(unmet: Called, met: Called, profile: Profile) -> bool:
         return False
     if unmet.person and met.person:
         is_part = met.size == 1 and met.person.parts[0] in unmet.person.parts
-        return is_part or clash(unmet.person, met.person)
+        is_stray = met.size == 1 and profile.names[met] <= profile.names[unmet]
+        return is_part or is_stray or clash(unmet.person, met.person)
     if met.is_acronym:
         return met.key in short_forms(unmet)
     return met.size == 1 and met.key in unmet.key.split() and 3 * profile.names[unmet] >= profile.names[met]
@@ -210,11 +216,13 @@ def _context_score(profile: Profile, candidate: Candidate, elsewhere: set[str]) 
     )
     score = min(score, _MOST_CONTEXT)
     # A title such as *Andover, Kansas* admits that there are namesakes, whether the base holds them or not.
-    own_qualifier = topics_of("".join(re.split(r", | \(", candidate.entity.name, maxsplit=1)[1:]))
-    if own_qualifier and all(
-        own_qualifier.isdisjoint(each) for each in (profile.said, profile.near, elsewhere)
-    ):
+    added = "".join(re.split(r", | \(", candidate.entity.name, maxsplit=1)[1:])
+    is_unmet = all(topics_of(added).isdisjoint(each) for each in (profile.said, profile.near, elsewhere))
+    if topics_of(added) and is_unmet and not (added.islower() and type_of(added) == profile.type):
         score += _NAMESAKES
+    if profile.type != "person" and next(iter(profile.names)).kind == "generic":
+        owner = topics_of(candidate.entity.name) - own
+        score += _OWNER_NAMED * bool(owner and owner <= elsewhere)
     if qualifiers and candidate.entity.description:
         score += _QUALIFIER_UNMET if qualifiers.isdisjoint(candidate.topics) else _QUALIFIER_MET
     return score

@@ -18,7 +18,7 @@ from anaphora.errors import InputError
 from anaphora.linking._entities import Entity, is_wikidata_id, wikipedia_url
 from anaphora.linking._keys import key_of, topics_of
 from anaphora.linking._naming import Called
-from anaphora.linking._profile import profiles_of
+from anaphora.linking._profile import named_chains
 
 CREDIT = (
     "Derived from Open English Namenet (Global WordNet Association, after Princeton WordNet; CC BY 4.0) and "
@@ -157,7 +157,7 @@ def _add_document(
     drafts: defaultdict[str, _Draft], doc: Document, wiki_map: dict[str, tuple[str, str]]
 ) -> None:
     is_open = doc.meta.get("genre") not in (None, *_RESTRICTED_GENRES)
-    profiles = {profile.chain.id: profile for profile in profiles_of(doc)} if is_open else {}
+    profiles = {profile.chain.id: profile for profile in named_chains(doc)} if is_open else {}
     seen = set()
     for chain in doc.chains:
         if (identity := identity_of(chain)) not in wiki_map:

@@ -98,3 +98,25 @@ def test_measure_ignores_the_marks_and_judges_the_speaker_by_its_mentions():
 def test_a_corpus_without_labels_is_refused():
     with pytest.raises(InputError, match="no quotation labels"):
         measure([Document("a")], [Document("a")])
+
+
+def test_a_speech_tag_overrules_a_link_to_another_name():
+    assert chains('{1 Ana} told {2 Ben}, "{1 You} left it in {2 my} car."') == ["Ana my", "Ben You"]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Did {1 you} lock it, {2 Fenna}?", ["you Fenna"]),
+        ("{1 Rusk}, {2 your} taxi is here.", ["Rusk your"]),
+        ("Have {1 you} met {2 my friend}, {3 Fenna}?", ["you", "my friend", "Fenna"]),
+    ],
+)
+def test_you_is_the_one_called_by_name(source, expected):
+    assert chains(source) == expected
+
+
+def test_you_in_a_transcript_is_the_other_of_two():
+    source = "{1 Ana}: Can {1 you} look?\n{2 Ben}: I have {3 your} branch."
+    assert chains(source) == ["Ana your", "you Ben"]
+    assert chains(f"{source}\n{{4 Cy}}: So have I.") == ["Ana you", "Ben", "your", "Cy"]

@@ -5,21 +5,26 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from anaphora.document import Chain, Span
 from anaphora.english.inflection import possessive
+from anaphora.english.names import is_variant, parse_name
 from anaphora.english.naming import best_mention
 from anaphora.errors import InputError
 from anaphora.rewriting._phrases import Phrase, ends_in_plural, is_clause, phrase_of
 from anaphora.rewriting._places import is_possessive
 from anaphora.rewriting._source import Occurrence, Source
-from anaphora.rewriting._trust import Trust
+from anaphora.rewriting._trust import Routes, Trust, own_confidence
 from anaphora.rewriting._wording import wording
 
 Names = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str] | Callable[[Chain], str | None]
 
 _MAX_NESTING = 2
 """*Ysolde's brother's dog* is as deep as a name goes."""
+
+_SURE_OF_THE_NAME = 0.8
+"""Below this confidence that a mention's own noun phrase is the chain's best, the former names it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +51,7 @@ class Entity:
         self.phrases = {found: phrase for found in occurrences if (phrase := phrase_of(source, found))}
         self.best = self._best(source, chain)
         self.given = given or _outside_name(chain)
-        self.trust = Trust(occurrences)
+        self._source, self._occurrences = source, occurrences
         self._antecedents = [found for found in occurrences if not found.pronoun]
 
     def _best(self, source: Source, chain: Chain) -> Phrase | None:
@@ -59,6 +64,37 @@ class Entity:
             return exact
         best = best_mention(source.doc, replace(chain, mentions=[p.origin.mention for p in phrases]))
         return next(phrase for phrase in phrases if phrase.origin.mention is best)
+
+    @cached_property
+    def _routes(self) -> tuple[Routes, Routes]:
+        """The ways from each mention to any phrase, and to one that is a form of the best."""
+        trust = Trust(self._occurrences)
+        forms = {found for found, phrase in self.phrases.items() if self._is_form_of_best(phrase)}
+        return trust.routes(self.phrases.__contains__), trust.routes(forms.__contains__)
+
+    def _lower(self, phrase: Phrase) -> list[str]:
+        return [self._source.tree.lower(word) for word in phrase.words]
+
+    def _is_form_of_best(self, phrase: Phrase) -> bool:
+        """Whether a phrase is the best one again, or the same proper name in short."""
+        assert self.best
+        own, best = self._lower(phrase), self._lower(self.best)
+        if own == best or not (phrase.proper and self.best.proper) or phrase.conjuncts != self.best.conjuncts:
+            return own == best
+        one, other = parse_name(own, proper=True), parse_name(best, proper=True)
+        return bool(one and other and is_variant(one, other))
+
+    def phrase_for(self, found: Occurrence) -> tuple[Phrase, float]:
+        """The phrase that names a mention, and the confidence that the two are one entity."""
+        assert self.best
+        to_any, to_best = self._routes
+        if not found.pronoun:
+            return self.best, to_best[found][1]
+        (near, confidence), (form, of_best) = to_any[found], to_best[found]
+        if to_best[near][1] < _SURE_OF_THE_NAME or not _agrees(self.best, found):
+            return self.phrases[near], confidence
+        is_repeated = self._lower(self.phrases[form]) == self._lower(self.best)
+        return self.phrases[form] if is_repeated else self.best, of_best
 
     def antecedent(self, found: Occurrence) -> Occurrence | None:
         """The last mention before this one that is no pronoun, or else the first after it."""
@@ -113,7 +149,7 @@ class Namer:
         elif antecedent and is_clause(self._source, antecedent):
             return None
         elif entity.best:
-            naming = self._from_phrase(entity, entity.best, found, depth)
+            naming = self._from_phrase(*entity.phrase_for(found), found, depth)
         else:
             naming = self._from_members(entity, found, depth) or self._from_speaker(found)
         return naming if naming and naming.confidence >= self._threshold else None
@@ -128,14 +164,14 @@ class Namer:
     def _given(self, entity: Entity, found: Occurrence) -> Naming:
         assert entity.given
         if entity.best:
-            plural, confidence = entity.best.plural, entity.trust.between(found, entity.best.origin)
+            plural, confidence = entity.best.plural, entity.phrase_for(found)[1]
         else:
             plural = bool(found.pronoun and found.pronoun.paradigm.number == "plural")
             plural = plural and found.chain.number != "singular"
-            confidence = entity.trust.between(found, found)
+            confidence = own_confidence(found)
         return Naming(entity.given, plural, True, confidence, ends_in_plural=plural)
 
-    def _from_phrase(self, entity: Entity, phrase: Phrase, found: Occurrence, depth: int) -> Naming | None:
+    def _from_phrase(self, phrase: Phrase, confidence: float, found: Occurrence, depth: int) -> Naming | None:
         if phrase.words[0] <= found.first <= phrase.words[-1] or not _agrees(phrase, found):
             return None
         text = self._worded(phrase, found, depth)
@@ -145,7 +181,7 @@ class Namer:
             text,
             phrase.plural,
             phrase.proper,
-            entity.trust.between(found, phrase.origin),
+            confidence,
             (self._span(phrase),),
             bool(phrase.conjuncts),
             ends_in_plural(self._source, phrase),
@@ -194,7 +230,7 @@ class Namer:
             if part.best and not part.given:
                 spans.append(self._span(part.best))
             ends_plural = bool(part.best and ends_in_plural(self._source, part.best))
-        confidence = entity.trust.between(found, self._source.by_chain[found.chain.id][0])
+        confidence = own_confidence(found)
         text = f"{', '.join(texts[:-1])} and {texts[-1]}"
         return Naming(text, True, False, confidence, tuple(spans), True, ends_plural)
 
@@ -208,6 +244,6 @@ class Namer:
 
 def _agrees(phrase: Phrase, found: Occurrence) -> bool:
     """A plural description cannot replace a singular pronoun. *They* may well be one person or one firm."""
-    return not (
-        phrase.plural and not phrase.proper and found.pronoun and found.pronoun.paradigm.number == "singular"
-    )
+    if not (phrase.plural and found.pronoun and found.pronoun.paradigm.number == "singular"):
+        return True
+    return phrase.proper and (not phrase.conjuncts or found.pronoun.paradigm.gender == "neuter")

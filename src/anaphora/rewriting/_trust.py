@@ -1,14 +1,51 @@
-"""How sure the model is that a mention and the one that lends it a name are the same entity."""
+"""How sure the model is that a mention and the one that lends it a name are the same entity.
+
+A confidence is that of one link. In *Ana met Bea. She sat and took her coat off*, *her* is surely *she*, and
+yet no surer to be Ana than *she* is. So doubts multiply along the links that lead to the name.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from anaphora.rewriting._source import Occurrence
+
+Routes = dict[Occurrence, tuple[Occurrence, float]]
+
+_CARRIED = 1.0
+"""The power to which an earlier link's confidence counts: a later mention is new evidence too."""
 
 
 class Trust:
-    def __init__(self, chain: list[Occurrence]) -> None:
-        self.chain = chain
+    """The links of one chain. A gold mention has no confidence, and is certain."""
 
-    def between(self, found: Occurrence, name: Occurrence) -> float:
-        """The mention's own confidence; a gold mention has none, and is certain."""
-        return 1.0 if found.mention.confidence is None else found.mention.confidence
+    def __init__(self, chain: list[Occurrence]) -> None:
+        self._chain = sorted(chain, key=lambda found: (found.first, -found.end))
+        self._antecedent: dict[Occurrence, Occurrence] = {}
+        at: dict[tuple[int, int], Occurrence] = {}
+        for number, found in enumerate(self._chain):
+            if number:
+                chosen = (at.get((each.start, each.end)) for each in found.mention.candidates)
+                self._antecedent[found] = next(filter(None, chosen), self._chain[number - 1])
+            at[found.mention.start, found.mention.end] = found
+
+    def routes(self, is_goal: Callable[[Occurrence], bool]) -> Routes:
+        """For every mention, the nearest goal along the links, and the confidence of the way there."""
+        routes = {found: (found, 1.0) for found in self._chain if is_goal(found)}
+        # Links point backwards, so what comes before the first goal is reached from that goal.
+        later = next(iter(routes), None)
+        while later is not None and (earlier := self._antecedent.get(later)):
+            routes[earlier], later = _extended(routes[later], later), earlier
+        for found in self._chain if routes else ():
+            if found not in routes:
+                routes[found] = _extended(routes[self._antecedent[found]], found)
+        return routes
+
+
+def _extended(route: tuple[Occurrence, float], link: Occurrence) -> tuple[Occurrence, float]:
+    goal, confidence = route
+    return goal, own_confidence(link) * confidence**_CARRIED
+
+
+def own_confidence(found: Occurrence) -> float:
+    return 1.0 if found.mention.confidence is None else found.mention.confidence

@@ -16,12 +16,12 @@ def attribute(doc: Document, tree: Tree | None = None, *, join: bool = True) -> 
     """Fill `doc.quotations` with the direct speech of an English document and its speakers' chains.
 
     Titles and scare quotes are left out, and a speaker who cannot be told is None. Tags and a tree help,
-    and are not needed. With `join`, the *I* and *you* of a quotation move to the chain of a clear speaker
-    or addressee, and the chains are then numbered afresh.
+    and are not needed. With `join`, *I* and *you* move to the chain of a clear speaker or
+    addressee, and the chains are then numbered afresh.
     """
     doc.quotations = []
     spans = quotations(doc)
-    if not spans:
+    if not spans and not (join and ("you" in doc.text or "You" in doc.text)):
         return
     page = Page(doc, tree or Tree(doc), spans)
     turns = find_turns(page)

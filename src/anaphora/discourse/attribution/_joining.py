@@ -1,10 +1,11 @@
-"""Put the *I* of a quotation in its speaker's chain, and the *you* in its addressee's."""
+"""Put *I* in the chain of the one who speaks, and *you* in that of the one who is spoken to."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain as chained
 
+from anaphora.discourse.attribution._listeners import Move, listeners, person_of
 from anaphora.discourse.attribution._page import Page
 from anaphora.discourse.attribution._turns import Evidence, Turn
 from anaphora.discourse.editing import ChainEditor
@@ -18,48 +19,39 @@ _LONGEST_WAIT = 60
 """The most words between a turn and the reply that shows who was addressed."""
 
 
-class _Move(NamedTuple):
-    """A mention and the id of the chain that it belongs in."""
-
-    mention: Mention
-    chain: int
-
-
 def join_participants(page: Page, turns: list[Turn]) -> None:
-    """Move the pronouns that the model left in chains of pronouns only. Its links to names stand."""
-    found: dict[int, list[_Move]] = {}
-    for move in _participants(page, turns):
+    """Move the pronouns that the model left in chains of pronouns only, or that the words plainly place."""
+    found: dict[int, list[Move]] = {}
+    for move in chained(_participants(page, turns), listeners(page)):
         found.setdefault(page.chain_of[id(move.mention)], []).append(move)
     people = {move.chain for moves in found.values() for move in moves}
-    leaving: list[tuple[Chain, list[_Move]]] = []
+    leaving: list[tuple[Chain, list[Move]]] = []
     for chain in page.doc.chains:
         moves = found.get(chain.id)
-        if not moves or not _is_open(chain):
+        if not moves:
             continue
         targets = {move.chain for move in moves}
-        if len(targets) == 1 and chain.id not in people and _is_only_quoted(page, chain):
-            moves = [_Move(mention, moves[0].chain) for mention in chain.mentions]
+        if not all(pronoun(mention.text) for mention in chain.mentions):
+            moves = [move for move in moves if move.is_firm]
+        elif len(targets) == 1 and chain.id not in people and _is_only_quoted(page, chain):
+            moves = [Move(mention, moves[0].chain) for mention in chain.mentions]
         if moves := [move for move in moves if move.chain != chain.id]:
             leaving.append((chain, moves))
     if leaving:
         _apply(page.doc, leaving)
 
 
-def _is_open(chain: Chain) -> bool:
-    return all(pronoun(mention.text) for mention in chain.mentions)
-
-
 def _is_only_quoted(page: Page, chain: Chain) -> bool:
     """Whether the chain is nothing but *I* and *you* inside quotations, so that it can move as one."""
-    return all(m.word_spans and page.is_quoted(m.first_word) and _person(m) for m in chain.mentions)
+    return all(m.word_spans and page.is_quoted(m.first_word) and person_of(m) for m in chain.mentions)
 
 
-def _apply(doc: Document, leaving: list[tuple[Chain, list[_Move]]]) -> None:
+def _apply(doc: Document, leaving: list[tuple[Chain, list[Move]]]) -> None:
     place = {chain.id: number for number, chain in enumerate(doc.chains)}
     for chain, moves in leaving:
         gone = {id(move.mention) for move in moves}
         chain.mentions = [mention for mention in chain.mentions if id(mention) not in gone]
-        for mention, target in moves:
+        for mention, target, _ in moves:
             doc.chains[place[target]].mentions.append(mention)
             if mention.confidence is not None:
                 mention.confidence = _CONFIDENCE
@@ -70,28 +62,21 @@ def _apply(doc: Document, leaving: list[tuple[Chain, list[_Move]]]) -> None:
     editor.finish()
 
 
-def _person(mention: Mention) -> int | None:
-    """1 for a form of *I*, and 2 for one of *you* that may be singular."""
-    found = pronoun(mention.text)
-    if found is None or found.paradigm.number == "plural" or mention.text.endswith(("selves", "all")):
-        return None
-    return found.paradigm.person if found.paradigm.person < 3 else None
-
-
-def _participants(page: Page, turns: list[Turn]) -> Iterator[_Move]:
+def _participants(page: Page, turns: list[Turn]) -> Iterator[Move]:
     """Each *I* with a clear speaker, and each *you* with a clear addressee."""
     for number, turn in enumerate(turns):
         speaker = turn.speaker if turn.evidence in _CLEAR else None
-        addressee = _addressee(turns, number)
+        addressee = _addressee(page, turns, number)
         for mention in (m for quotation in turn.quotations for m in _own_mentions(page, quotation)):
-            person = _person(mention)
+            person = person_of(mention)
             if person == 1 and speaker is not None:
-                yield _Move(mention, speaker)
+                yield Move(mention, speaker, turn.evidence is Evidence.TAG and page.is_named(speaker))
             elif person == 2 and addressee is not None and page.tree.lower(mention.end_word) != "know":
-                yield _Move(mention, addressee)
+                is_firm = turn.addressee is not None or page.chain(mention) == speaker
+                yield Move(mention, addressee, is_firm and page.is_named(addressee))
 
 
-def _addressee(turns: list[Turn], number: int) -> int | None:
+def _addressee(page: Page, turns: list[Turn], number: int) -> int | None:
     """The one whom a turn calls by name, or else the one person who speaks just before and after it."""
     turn = turns[number]
     if turn.addressee is not None or turn.evidence not in _CLEAR:
@@ -103,6 +88,12 @@ def _addressee(turns: list[Turn], number: int) -> int | None:
         and other.speaker != turn.speaker
         and max(other.first - turn.end, turn.first - other.end) <= _LONGEST_WAIT
     }
+    if not others:
+        # Ana turned to Ben. "I trust you," she said.
+        first, end = page.tree.sentence_span(turn.first - 1)
+        if 0 < turn.first <= end and page.paragraph(first) == page.paragraph(turn.first):
+            near = page.outermost(max(first, page.narration(turn.first - 1)[0]), turn.first)
+            others = {page.chain(m) for m in near if m.entity_type == "person"} - {turn.speaker}
     return others.pop() if len(others) == 1 else None
 
 

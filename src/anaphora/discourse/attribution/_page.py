@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 
 from anaphora.document import Document, Mention, Span
 from anaphora.english.pronouns import pronoun
@@ -28,6 +29,14 @@ class Page:
 
     def chain(self, mention: Mention | None) -> int | None:
         return None if mention is None else self.chain_of[id(mention)]
+
+    def is_named(self, chain: int) -> bool:
+        """Whether a chain has more than pronouns."""
+        return chain in self._named
+
+    @cached_property
+    def _named(self) -> set[int]:
+        return {chain.id for chain in self.doc.chains if not all(pronoun(m.text) for m in chain.mentions)}
 
     def paragraph(self, word: int) -> Span:
         """The paragraph that holds the word; its sentence, where paragraphs are not known."""

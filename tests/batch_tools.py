@@ -2,10 +2,12 @@
 
 import json
 import os
+import warnings
 from pathlib import Path
 
 from marked_text import marked
 
+from anaphora import AnaphoraWarning
 from anaphora._batch.job import resolved_line
 
 NAMES = ["Marta", "Ingrid", "Amara", "Yuki", "Noor"]
@@ -39,6 +41,12 @@ def dying(doc, *, on, finish, marker=None, **options):
         if marker:
             Path(marker).touch()
         os.kill(os.getpid(), 9)
+    return finish(doc, **options)
+
+
+def warning(doc, *, finish, **options):
+    if int(doc.id) >= 3:
+        warnings.warn("this looks odd", AnaphoraWarning, stacklevel=1)
     return finish(doc, **options)
 
 

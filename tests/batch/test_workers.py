@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
-from batch_tools import TEXTS, chained_lines, dying, process_id, write_texts
+from batch_tools import TEXTS, chained_lines, dying, process_id, warning, write_texts
 from marked_text import marked
 
 import anaphora
@@ -60,6 +60,14 @@ def test_only_the_document_that_kills_every_worker_is_given_up(run, tmp_path, mo
     status, out, err = run("rewrite", "in.jsonl", "--threads", "2")
     assert (status, [json.loads(line)["id"] for line in out.splitlines()]) == (1, [0, 2, 3, 4, 5])
     assert "document 1: 3 workers died on it" in err
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_a_warning_is_shown_once_with_its_first_document(run, tmp_path, monkeypatch, always_spread, threads):
+    (tmp_path / "in.jsonl").write_text("".join(chained_lines(20)))
+    monkeypatch.setattr("anaphora.cli.rewrite.rewritten_line", partial(warning, finish=rewritten_line))
+    status, _, err = run("rewrite", "in.jsonl", "--threads", threads)
+    assert (status, err) == (0, "anaphora: warning: document 3: this looks odd\n")
 
 
 def test_a_wrong_model_is_one_error_and_no_output(run, tmp_path, always_spread):

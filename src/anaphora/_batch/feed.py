@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
 from anaphora.document import Document
 from anaphora.errors import InputError
 
-_AHEAD = 1_000_000
+_AHEAD = 250_000
 # What an empty record costs, in characters of text.
 _OVERHEAD = 100
 
@@ -21,16 +21,19 @@ class Record:
     """A document as it was read, or why it could not be.
 
     `row` is its file and row number if it came from Parquet. `mark` tells a journal where the input stood.
+    `warnings` are those that its work gave. `size` is its cost in work and memory, in characters of text.
     """
 
     content: Document | InputError
     row: tuple[str, int] | None = None
     mark: tuple[int, str] | None = None
+    warnings: Sequence[str] = ()
+    size: int = field(init=False, default=_OVERHEAD)
 
-    @property
-    def size(self) -> int:
-        """The work that it takes, in characters."""
-        return _OVERHEAD + (len(self.content.text) if isinstance(self.content, Document) else 0)
+    def __post_init__(self) -> None:
+        if isinstance(doc := self.content, Document):
+            # Other fields take no work, but may hold a whole web page or an image.
+            self.size += len(doc.text) + len(repr(doc.meta)) // 20
 
 
 Put = Callable[[Record], None]

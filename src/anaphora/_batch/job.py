@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 import traceback
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -71,6 +73,31 @@ class Runner:
             return InputError(f"a fault in anaphora, worth reporting: {error!r} at {place}")
 
 
+Outcome = tuple[Any, list[str]]
+"""A result, and the warnings that came with it."""
+
+
+def with_warnings(work: Callable[..., Any], *arguments: Any) -> Outcome:
+    """Keep back what this thread would be warned of, for the command to say which document it concerns.
+
+    `catch_warnings` would take the reading thread's warnings too.
+    """
+    notes: list[str] = []
+    show, thread = warnings.showwarning, threading.get_ident()
+
+    def keep(message: Warning | str, *rest: Any, **more: Any) -> None:
+        if threading.get_ident() == thread:
+            notes.append(str(message))
+        else:
+            show(message, *rest, **more)
+
+    warnings.showwarning = keep
+    try:
+        return work(*arguments), notes
+    finally:
+        warnings.showwarning = show
+
+
 def _with_given_mentions(doc: Document) -> Document:
     if doc.given_mentions is not None:
         return doc
@@ -89,10 +116,10 @@ def resolved_line(doc: Document) -> str:
     return dumps(to_dict(doc)) + "\n"
 
 
-def rewritten_text(doc: Document, **options: Any) -> str:
+def rewritten_text(doc: Document, /, **options: Any) -> str:
     text: str = anaphora.rewrite(doc, **options).text
     return text
 
 
-def rewritten_line(doc: Document, **options: Any) -> str:
+def rewritten_line(doc: Document, /, **options: Any) -> str:
     return dumps(record_of(doc, anaphora.rewrite(doc, **options).to_dict())) + "\n"

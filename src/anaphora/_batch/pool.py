@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import heapq
 import threading
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from anaphora._batch.job import Job, Runner
+from anaphora._batch.job import Job, Outcome, Runner, with_warnings
 from anaphora.document import Document
 from anaphora.errors import AnaphoraError, InputError
 
@@ -35,20 +34,18 @@ class Session:
 
     _runner: Runner
 
-    def answer(self, request: str, argument: Any) -> tuple[Any, list[Warning | str]]:
-        """The result of a request, or the `AnaphoraError` that it raised; and its warnings."""
-        result: Any = None
-        with warnings.catch_warnings(record=True) as caught:
-            try:
-                if request == "begin":
-                    self._runner = Runner(argument, threads=1)
-                elif request == "load":
-                    _ = self._runner.resolver
-                else:
-                    result = [self._runner(doc) for doc in argument]
-            except AnaphoraError as error:
-                result = error
-        return result, [each.message for each in caught]
+    def answer(self, request: str, argument: Any) -> list[Outcome] | AnaphoraError:
+        """`begin` a job, `load` its model, or `run` documents. An error that ends the job is returned."""
+        try:
+            if request == "begin":
+                self._runner = Runner(argument, threads=1)
+            elif request == "load":
+                _ = self._runner.resolver
+            else:
+                return [with_warnings(self._runner, doc) for doc in argument]
+        except AnaphoraError as error:
+            return error
+        return []
 
 
 @dataclass(order=True)
@@ -57,7 +54,7 @@ class Task:
 
     number: int
     docs: list[Document] = field(compare=False)
-    results: list[Any] = field(default_factory=list, compare=False)
+    results: list[Outcome] = field(default_factory=list, compare=False)
     is_suspect: bool = field(default=False, compare=False)
     deaths: int = field(default=0, compare=False)
 
@@ -183,16 +180,15 @@ class Pool:
             task.deaths += len(todo) == 1
             if task.deaths == _TRIES:
                 task.deaths = 0
-                task.results.append(InputError(f"{_TRIES} workers died on it, perhaps for lack of memory"))
+                cause = f"{_TRIES} workers died on it, perhaps for lack of memory"
+                task.results.append((InputError(cause), []))
             self._queue(task)
             raise
         self._queue(task)
 
 
 def _ask(worker: Worker, request: str, argument: Any = None) -> Any:
-    result, caught = worker.call(request, argument)
-    for warning in caught:
-        warnings.warn(warning, stacklevel=1)
+    result = worker.call(request, argument)
     if isinstance(result, AnaphoraError):
         raise result
     return result

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from anaphora._batch.feed import Feed, Record
-from anaphora._batch.job import Job
+from anaphora._batch.job import Job, with_warnings
 from anaphora._batch.pool import Pool, Task, Worker
 from anaphora.document import Document
 
@@ -37,7 +37,10 @@ def here(feed: Feed, run: Callable[[Document], Any], *, until_long: bool) -> Res
                 return
             done += record.size
         feed.take()
-        yield record, run(record.content) if isinstance(record.content, Document) else record.content
+        result = record.content
+        if isinstance(result, Document):
+            result, record.warnings = with_warnings(run, result)
+        yield record, result
 
 
 def spread(feed: Feed, job: Job, start: Callable[[], Worker], size: int, tick: Callable[[], None]) -> Results:
@@ -64,6 +67,9 @@ def spread(feed: Feed, job: Job, start: Callable[[], Worker], size: int, tick: C
                 continue
             records, task = pending.popleft()
             load -= sum(record.size for record in records)
-            results = iter(task.results)
+            outcomes = iter(task.results)
             for record in records:
-                yield record, next(results) if isinstance(record.content, Document) else record.content
+                result = record.content
+                if isinstance(result, Document):
+                    result, record.warnings = next(outcomes)
+                yield record, result

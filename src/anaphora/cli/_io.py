@@ -139,7 +139,7 @@ def open_output(args: argparse.Namespace) -> Iterator[Callable[[str], object]]:
         return
     check_output(args)
     with ExitStack() as stack:
-        stream = stack.enter_context(atomic_write(args.output, binary=True))
+        stream: Any = stack.enter_context(atomic_write(args.output, binary=True))
         if is_gzipped(args.output):
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
         yield lambda text: stream.write(text.encode("utf-8", "backslashreplace"))
@@ -176,6 +176,7 @@ class Batch:
         self._failures = 0
         self._successes = 0
         self._held: InputError | None = None
+        self._warned: set[str] = set()
 
     @property
     def status(self) -> int:
@@ -252,6 +253,14 @@ class Batch:
             say(f"anaphora: error: {printable(str(self._held))}".replace("\n", " "))
             self._held = None
 
+    def _warn(self, record: Record) -> None:
+        """Print each warning once, with the first document that gave it."""
+        for message in record.warnings:
+            if message not in self._warned and isinstance(record.content, Document):
+                self._warned.add(message)
+                place = f"document {record.content.id}: " if record.content.id else ""
+                say(f"anaphora: warning: {printable(place + message)}".replace("\n", " "))
+
     @contextmanager
     def _bar(self) -> Iterator[Callable[[], None]]:
         # Results that go to the terminal show their own progress.
@@ -265,6 +274,7 @@ class Batch:
 
     def _good(self, results: schedule.Results, show: Callable[[], None]) -> schedule.Results:
         for record, result in results:
+            self._warn(record)
             if isinstance(result, InputError):
                 self.report(result, record.content if isinstance(record.content, Document) else None)
             else:

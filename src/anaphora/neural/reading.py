@@ -16,6 +16,7 @@ from anaphora.neural.layout import NONE, Layout, Window, labels
 from anaphora.neural.links import Linker
 from anaphora.neural.memory import Rows
 from anaphora.neural.model import Model
+from anaphora.neural.rivals import without_rivals
 from anaphora.neural.spans import all_spans, likely_spans, logit
 
 Progress = Callable[[int, int], None]
@@ -54,6 +55,7 @@ class Reading:
         self._words: list[Word] = []
         self._tags = [(*tag.split(" ", 1), None)[:2] for tag in self.config.tags]
         self._expletive = [n for n, name in enumerate(self.config.relations) if name == "expl"]
+        self._conjunct = [n for n, name in enumerate(self.config.relations) if name == "conj"]
         self._person = (
             self.config.entity_types.index("person") if "person" in self.config.entity_types else NONE
         )
@@ -94,6 +96,9 @@ class Reading:
         if given is None:
             scores = self._without_expletives(window, firsts, lasts, scores, relations)
             chosen = likely_spans(firsts, lasts, scores, logit(self.decoding.mention))
+            if self._conjunct:
+                tree = parents, relations.argmax(axis=1) == self._conjunct[0], tokens["minor"]
+                chosen = without_rivals(chosen, firsts, lasts, scores, tree)
             spans = self._with_labels(window, firsts[chosen], lasts[chosen], scores[chosen])
         else:
             spans = self._given(window, given)

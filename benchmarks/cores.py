@@ -64,7 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("--model", default="fast")
-    parser.add_argument("--seconds", type=float, default=24)
+    parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--ray", action="store_true", help="also run on a local Ray with two cores")
     args = parser.parse_args()
     cores = sorted(os.sched_getaffinity(0))[:2]

@@ -90,7 +90,7 @@ def test_another_input_is_refused_and_the_work_is_kept(run, interrupt, lines):
     Path("other.jsonl").write_text("".join(lines))
     status, _, err = run("rewrite", "other.jsonl", "-o", "out.jsonl", "--resume")
     assert status == 1 and "not that of the unfinished run" in err
-    assert "resuming after 5" in run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume")[2]
+    assert "resuming after document 5" in run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume")[2]
 
 
 def test_other_options_and_a_damaged_state_are_refused(run, interrupt):

@@ -55,7 +55,7 @@ def write(
         had_failures = journal.saved.has_failures
         if journal.saved.documents:
             note = "; some were reported as bad" if had_failures else ""
-            say(f"anaphora: resuming after {journal.saved.documents:,} documents{note}")
+            say(f"anaphora: resuming after document {journal.saved.documents:,}{note}")
         try:
             _fill(journal, batch, job, with_rows=to == PARQUET)
             if to == PARQUET:
@@ -66,7 +66,7 @@ def write(
                 journal.publish()
         except KeyboardInterrupt:
             if journal.saved.documents:
-                say(f"anaphora: stopped after {journal.saved.documents:,} documents; --resume goes on")
+                say(f"anaphora: stopped; --resume goes on after document {journal.saved.documents:,}")
             raise
     return int(had_failures) or batch.status
 

@@ -76,6 +76,7 @@ def create_app(
         app.add_exception_handler(kind, _refuse)
     _add_work_routes(app, work, has_key=api_key is not None)
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health")
     async def health() -> schema.Health:
         """Answers at once, however busy the service is, and needs no key."""

@@ -32,6 +32,13 @@ def test_linking_is_scored_by_wikidata_id(base, resolved, tmp_path):
         measure(gold[2:], gold[2:], wiki_map=table)
 
 
+def test_the_same_span_is_the_same_mention_whatever_its_head(base, resolved, tmp_path):
+    (tmp_path / "wiki_map.tab").write_text("Sao\tSao\tQ1754\n")
+    gold, predicted = (with_identities(resolved("[São Paulo|place] grew"), "Sao") for _ in range(2))
+    gold.mentions[0].head = 0
+    assert measure([gold], [predicted], str(base.path), tmp_path / "wiki_map.tab")["precision"] == 1
+
+
 def test_the_starter_base_takes_no_restricted_text_and_no_unused_title(resolved, tmp_path):
     (tmp_path / "noun.location.yaml").write_text(
         "1-n:\n  definition: [a river]\n  members: [Tarn, No]\n  wikidata: Q7\n2-n:\n  members: [Nowhere]\n"

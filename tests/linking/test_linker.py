@@ -45,6 +45,8 @@ def test_every_mention_reaches_the_entry_through_its_chain(base, resolved):
         ("[Boris Johnson|person] spoke.", [None]),
         ("[Johnson|person] was the president from Texas.", ["Q9640"]),
         ("[Kim Johnson|person 1] came. [Johnson|person 2] was president in Texas.", [None, None]),
+        ("[President Johnson|person] spoke.", ["Q9640"]),
+        ("[Nurse Johnson|person] spoke.", [None]),
         ("[Mrs. Johnson|person] lives in Texas.", [None]),
         ("[Dr. Varga|person] is in.", ["p1"]),
         ("[Pal Varga|person] is in.", [None]),
@@ -75,6 +77,12 @@ def test_a_lower_case_name_is_known_by_its_tag(base):
     doc.words[1].upos = doc.words[2].upos = "PROPN"
     doc.chains = [Chain(0, [doc.mention_of_words(1, 3)], entity_type="person")]
     assert ids(Linker(base)(doc)) == ["p1"]
+
+
+def test_a_piece_of_a_name_is_not_linked_again(base, resolved):
+    doc = resolved("[Nordvik Labs|organization] closed.")
+    doc.chains.insert(0, Chain(1, [Mention(0, 7, "Nordvik")], entity_type="organization"))
+    assert ids(Linker(base)(doc)) == [None, "o1"]
 
 
 def test_options(base, resolved):

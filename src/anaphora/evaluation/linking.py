@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from anaphora.document import Chain, Document, Link
+from anaphora.document import Chain, Document, Link, Mention
 from anaphora.errors import InputError
 from anaphora.evaluation.aligned import Aligned
 from anaphora.linking import Linker, SQLiteBase, link_across
@@ -43,8 +43,21 @@ def measure(
     }
 
 
+class _BySpanOrHead(Aligned):
+    """Head match, except that a mention with the very span of a gold one is that one, whatever its head."""
+
+    def __init__(self, gold: Document, predicted: Document) -> None:
+        super().__init__(gold, predicted, "head")
+        self._exact = Aligned(gold, predicted)
+
+    def gold_of(self, predicted: Mention) -> Mention | None:
+        by_head = super().gold_of(predicted)
+        is_taken = by_head is not None and self._exact.predicted_of(by_head) is not None
+        return self._exact.gold_of(predicted) or (None if is_taken else by_head)
+
+
 def _aligned(gold: Sequence[Document], predicted: Sequence[Document]) -> list[Aligned]:
-    return [Aligned(ours, theirs, "head") for ours, theirs in zip(gold, predicted, strict=True)]
+    return [_BySpanOrHead(ours, theirs) for ours, theirs in zip(gold, predicted, strict=True)]
 
 
 def _identity(chain: Chain | None, table: WikiMap) -> str | None:

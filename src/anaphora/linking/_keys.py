@@ -58,3 +58,8 @@ def topics_of(text: str) -> set[str]:
     return {
         word.removesuffix("s")[:6] for word in words_of(text) if len(word) > 2 and word not in FUNCTION_WORDS
     }
+
+
+def named_topics(text: str) -> set[str]:
+    """The topics of the words with a capital."""
+    return topics_of(" ".join(word for word in text.split() if word[0].isupper()))

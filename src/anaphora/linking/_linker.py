@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import replace
 from itertools import compress
 
-from anaphora.document import Document, Link
+from anaphora.document import Chain, Document, Link
 from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.linking._entities import Entity, KnowledgeBase, ServiceError
-from anaphora.linking._keys import key_of, topics_of
+from anaphora.linking._keys import key_of, named_topics, topics_of
 from anaphora.linking._live import WikipediaBase
 from anaphora.linking._profile import Profile, profiles_of
 from anaphora.linking._scoring import Candidate, choose
@@ -57,16 +57,19 @@ class Linker:
             if self.concepts or next(iter(profile.names)).kind != "common"
         ]
         choices = [choose(profile, candidates or [], elsewhere) for profile, candidates in found]
-        # The sure links say what the text is about, which settles some of the others.
+        # The sure links say what the text is about, which settles some of the others. Not surnames,
+        # though: any country has had somebody of that name.
         sure = [choice is not None and choice[1] >= _SURE for choice in choices]
-        elsewhere |= _names_around(choice[0] for choice in compress(choices, sure) if choice)
+        for entity, _ in filter(None, compress(choices, sure)):
+            elsewhere |= named_topics(entity.name)
         links: dict[int, Link | None] = {}
         for (profile, candidates), choice, is_sure in zip(found, choices, sure, strict=True):
-            if choice and candidates and not is_sure:
+            if choice and candidates and not is_sure and profile.type != "person":
                 choice = choose(profile, candidates, elsewhere)
             links[id(profile.chain)] = profile.chain.link if candidates is None else self._link(choice)
         for chain in linked.chains:
             chain.link = links.get(id(chain))
+        _unlink_echoes(linked.chains)
         if searches.failure:
             message = f"some chains were not linked, as the knowledge base did not answer: {searches.failure}"
             warnings.warn(message, AnaphoraWarning, stacklevel=2)
@@ -79,10 +82,28 @@ class Linker:
         return Link(entity.id, entity.name, entity.url or None, round(confidence, 4))
 
 
-def _names_around(entities: Iterable[Entity]) -> set[str]:
-    """The topics of the proper names in the entities' own names and descriptions."""
-    words = " ".join(f"{entity.name} {entity.description}" for entity in entities).split()
-    return topics_of(" ".join(word for word in words if word[0].isupper()))
+def _unlink_echoes(chains: list[Chain]) -> None:
+    """Where overlapping mentions reach one entity, only the likelier chain keeps the link.
+
+    *Nordvik* inside *Nordvik Labs* is a piece of a name, and no second entity.
+    """
+    linked: defaultdict[str | None, list[Chain]] = defaultdict(list)
+    for chain in chains:
+        if chain.link:
+            linked[chain.link.id].append(chain)
+    for rivals in (group for group in linked.values() if len(group) > 1):
+        taken: set[int] = set()
+        for chain in sorted(rivals, key=_standing):
+            if all(not taken.isdisjoint(range(m.start, m.end)) for m in chain.mentions):
+                chain.link = None
+            else:
+                taken.update(offset for m in chain.mentions for offset in range(m.start, m.end))
+
+
+def _standing(chain: Chain) -> tuple[float, float]:
+    """Puts first the chain whose names fit the entity best, then the one with the surest mention."""
+    fit = chain.link and chain.link.confidence
+    return -round(fit or 0, 2), -max(mention.confidence or 0 for mention in chain.mentions)
 
 
 class _Searches:

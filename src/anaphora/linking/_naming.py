@@ -32,7 +32,7 @@ _HOLDERS = frozenset(
 _GREETINGS = frozenset("dear dearest hello hey hi oh poor thanks".split())
 _CALENDAR = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august"
-    r"|september|october|november|december|century|\d.*"
+    r"|september|october|november|december|summer|winter|spring|autumn|century|\d.*"
 )
 _PARTS_OF_TEXT = frozenset(
     "appendix article chapter exhibit fig figure item page paragraph part phase section step table".split()
@@ -84,15 +84,23 @@ def names_in(doc: Document, mention: Mention, entity_type: str | None) -> list[C
     tokens = _tokens(doc, mention, text)
     if not tokens:
         return []
+    if tokens[0].tag == "IN" and tokens[0].text.islower():
+        return []  # A clause: *for Congress to decide*.
     head = _head(doc, mention, tokens)
     if entity_type == "time" and _CALENDAR.fullmatch(tokens[head].lower):
         return []
-    if entity_type == "person" and tokens[head].tag == "NNPS":
+    if entity_type == "person" and tokens[head].tag in ("NNPS", "NNS") and tokens[head].text.istitle():
         entity_type = "people"  # *the Tagbanwas* have no first name and surname
+        tokens[head].proper |= not _opens_sentence(doc, mention.start + tokens[head].start)
     names = _proper_names(text, tokens, head, entity_type)
     if not names or tokens[head].lower in _NAMING_NOUNS:
         names += _introduced_names(text, tokens[head:], entity_type)
-    return names if names or entity_type in ("person", "people") else _common_name(text, tokens)
+    return names if names or entity_type == "person" else _common_name(text, tokens)
+
+
+def _opens_sentence(doc: Document, offset: int) -> bool:
+    before = doc.text[max(0, offset - 3) : offset].rstrip(" ")
+    return not before[-1:].isalnum() and not before.endswith(",")
 
 
 def _introduced_names(text: str, tokens: list[_Token], entity_type: str | None) -> list[Called]:
@@ -224,7 +232,10 @@ def _called(text: str, entity_type: str | None, qualifier: str) -> Called | None
     office = key.partition(" of ")[0].split()
     if office[-1] in _HOLDERS or key in TITLES:
         return Called(text, key, "generic")
-    return Called(text, key, "proper", parse_name(text.split(), proper=True))
+    # A title may have a hyphen: *Major-General Scott*.
+    first, *others = text.split()
+    titles = first.split("-") if others and first.rpartition("-")[2].lower() in TITLES else [first]
+    return Called(text, key, "proper", parse_name([*titles, *others], proper=True))
 
 
 def _common_name(text: str, tokens: list[_Token]) -> list[Called]:

@@ -15,6 +15,7 @@ from anaphora.linking._naming import Called, names_in
 _WINDOW = 200
 _MENTIONS_READ = 8
 _MOST_NAMES = 12
+_STRAY = 4
 _PART = re.compile(
     r"\b((?:north|south)?-?(?:north|south|east|west)(?:ern)?|central|mainland|coastal|inner|outer|upper|lower"
     r"|ancient|classical|medieval|early)\s+$",
@@ -68,6 +69,10 @@ def _profile(doc: Document, chain: Chain) -> Profile | None:
         return None
     # In a chain with a proper name, *the University* and a common noun only describe it.
     kind = min((name.kind for name in names), key=("proper", "generic", "common").index)
+    # A full name comes before its short form, so one that turns up late in a long chain is a stray.
+    opening = next(iter(names))
+    if opening.kind == "generic" and names[opening] >= _STRAY * (names.total() - names[opening]):
+        kind = "generic"
     kept = sorted((name for name in names if name.kind == kind), key=lambda name: (-names[name], -name.size))
     said = [*chain.descriptions, *dict.fromkeys(mention.text for mention in chain.mentions)]
     windows = (doc.text[max(0, m.start - _WINDOW) : m.start + _WINDOW] for m in telling)

@@ -21,7 +21,7 @@ _FULL_NAME = 3.5  # the same name of several words
 _ONE_WORD = 1.5  # the same word: *Athens*, *UTM*
 _VARIANT = 1.5  # *Joe Biden* for *Joseph R. Biden*
 _CONCEPT = 0.5  # *marine biology*
-_SURNAME = -1.5  # these five need the context's support
+_SURNAME = -1.5  # these need the context's support
 _GENERIC = -2.0
 _ACRONYM = -2.0
 _PART_OF_NAME = -2.5
@@ -33,11 +33,8 @@ _MAIN_NAME = 0.5  # and not an alias
 _FULLER_NAME_UNMET = -5.0
 _TYPE = {1: 1.0, 0: 0.0, -1: -5.0}
 _QUALIFIER_MET, _QUALIFIER_UNMET = 4.0, -3.2
-_SAID, _NEAR, _ELSEWHERE = (
-    1.2,
-    0.7,
-    0.4,
-)  # for each word of the entity's description, by where the text has it
+# For each word of the entity's description, by where the text has it.
+_SAID, _NEAR, _ELSEWHERE = 1.2, 0.7, 0.4
 _NAMESAKES = -1.5
 _MOST_CONTEXT = 4.0
 _FAME = 0.3
@@ -46,6 +43,7 @@ _RIVAL_WITHIN = 3.0
 
 # The famous mostly go without these, and *Mrs. Lincoln* is not the Lincoln that the context points to.
 _PRIVATE_TITLES = {"mr": 1.5, "ms": 1.5, "mrs": 3.0, "miss": 3.0, "lady": 3.0}
+_TITLE_MET, _TITLE_UNMET = 1.2, -1.2
 _KINDS_OF_STUFF = ("substance", "animal", "plant")
 
 
@@ -79,6 +77,8 @@ class Candidate:
 
 def choose(profile: Profile, candidates: list[Candidate], elsewhere: set[str]) -> tuple[Entity, float] | None:
     """The likeliest entity and its probability. `elsewhere` are the topics of the document's other names."""
+    if profile.type == "person" and all(name.kind == "generic" for name in profile.names):
+        return None  # *The President* is whoever holds the office, and not the office.
     scored = []
     is_first_name = _has_only_first_name(profile, candidates)
     for candidate in candidates:
@@ -129,8 +129,9 @@ def _names_score(profile: Profile, candidate: Candidate) -> float | None:
 def _match(name: Called, candidate: Candidate) -> float | None:
     spelling = candidate.keys.get(name.key)
     if name.kind == "common":
+        is_people = candidate.type == "person" and candidate.entity.name == name.text
         is_concept = spelling is not None and (
-            spelling.islower() or name.size > 1 or candidate.type in _KINDS_OF_STUFF
+            spelling.islower() or name.size > 1 or candidate.type in _KINDS_OF_STUFF or is_people
         )
         return _CONCEPT if is_concept else None
     if name.kind == "generic":
@@ -181,7 +182,7 @@ def _person_match(name: Called, person: Name, candidate: Candidate) -> float | N
         prior = _FAME * math.log1p(entity.popularity) if is_wikidata_id(entity.id) else _OWN_ENTITY
         if candidate.main_key == name.key:
             return _MONONYM + prior
-        return _SURNAME + prior - _PRIVATE_TITLES.get(person.title or "", 0)
+        return _SURNAME + prior + _title_score(person.title, candidate)
     if any(other.parts == person.parts and other.suffix == person.suffix for other in alike):
         return _FULL_NAME
     # The first names must be alike: *Boris Johnson* is not *Lyndon B. Johnson*.
@@ -190,13 +191,24 @@ def _person_match(name: Called, person: Name, candidate: Candidate) -> float | N
     return _VARIANT if any(is_variant(first, other) for other in others) else None
 
 
+def _title_score(title: str | None, candidate: Candidate) -> float:
+    """*General Scott* is likelier the Scott whom the base calls a general."""
+    if title in _PRIVATE_TITLES:
+        return -_PRIVATE_TITLES[title]
+    if title is None or not candidate.entity.description:
+        return 0
+    if not topics_of(title).isdisjoint(candidate.topics):
+        return _TITLE_MET
+    return _TITLE_UNMET * is_wikidata_id(candidate.entity.id)
+
+
 def _contradicts(unmet: Called, met: Called, profile: Profile) -> bool:
     """Whether a name that the entity lacks is a fuller form of the one it has: *Pittock Mansion*."""
     if unmet.size <= met.size or unmet.qualifier:
         return False
     if unmet.person and met.person:
         is_part = met.size == 1 and met.person.parts[0] in unmet.person.parts
-        is_stray = met.size == 1 and profile.names[met] <= profile.names[unmet]
+        is_stray = met.size == 1 and not unmet.person.phrasal and profile.names[met] <= profile.names[unmet]
         return is_part or is_stray or clash(unmet.person, met.person)
     if met.is_acronym:
         return met.key in short_forms(unmet)
@@ -206,21 +218,17 @@ def _contradicts(unmet: Called, met: Called, profile: Profile) -> bool:
 def _context_score(profile: Profile, candidate: Candidate, elsewhere: set[str]) -> float:
     qualifiers = topics_of(" ".join(name.qualifier for name in profile.names))
     own = topics_of(" ".join(name.text for name in profile.names))
-    score = sum(
-        _SAID
-        if topic in profile.said
-        else _NEAR
-        if topic in profile.near
-        else _ELSEWHERE * (topic in elsewhere)
-        for topic in sorted(candidate.topics - own)
-    )
+    score = 0.0
+    for topic in sorted(candidate.topics - own):
+        far = _ELSEWHERE * (topic in elsewhere)
+        score += _SAID if topic in profile.said else _NEAR if topic in profile.near else far
     score = min(score, _MOST_CONTEXT)
     # A title such as *Andover, Kansas* admits that there are namesakes, whether the base holds them or not.
     added = "".join(re.split(r", | \(", candidate.entity.name, maxsplit=1)[1:])
     is_unmet = all(topics_of(added).isdisjoint(each) for each in (profile.said, profile.near, elsewhere))
     if topics_of(added) and is_unmet and not (added.islower() and type_of(added) == profile.type):
         score += _NAMESAKES
-    if profile.type != "person" and next(iter(profile.names)).kind == "generic":
+    if next(iter(profile.names)).kind == "generic":
         owner = topics_of(candidate.entity.name) - own
         score += _OWNER_NAMED * bool(owner and owner <= elsewhere)
     if qualifiers and candidate.entity.description:

@@ -102,7 +102,7 @@ def test_an_entity_sums_the_probabilities_of_its_mentions():
 @pytest.mark.parametrize(("first", "second"), [("Mr. Oke", "Mrs. Oke"), ("Ada Oke", "Ben Oke")])
 def test_clashing_names_stay_apart(first, second):
     text = Text()
-    assert [text.add(name=first), text.add(4, name=second)] == [0, 1]
+    assert [text.add(name=first), text.add(2, name=second)] == [0, 1]
 
 
 def test_one_bad_link_does_not_fuse_two_named_people():
@@ -112,7 +112,8 @@ def test_one_bad_link_does_not_fuse_two_named_people():
 
 def test_he_does_not_join_a_she():
     text = Text()
-    assert [text.add(gender="feminine"), text.add(-4), text.add(3, 1, gender="masculine")] == [0, 1, 1]
+    assert [text.add(*[5] * count, gender="feminine") for count in range(3)] == [0, 0, 0]
+    assert [text.add(-4, -4, -4), text.add(3, 3, 3, 1, gender="masculine")] == [1, 1]
 
 
 def test_i_is_the_speaker_and_you_is_not():
@@ -130,7 +131,7 @@ def test_memory_is_bounded_and_keeps_an_old_main_character():
     table["capital"][0] = 1
     found = [Found(0, 1, 0, True, 0.0, False) for _ in range(count)]
     for number, mention in enumerate(found):
-        mention.entity = Entity(number, size=1 if number else 30)
+        mention.entity = Entity(number, [mention] * (1 if number else 30))
     kept = memory.Rows(table, *[np.zeros(count)] * 3).forgetting(found).table["number"].tolist()
     assert len(kept) <= memory.RECENT + memory.OLDER
     assert kept[0] == 0

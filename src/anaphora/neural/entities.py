@@ -1,7 +1,8 @@
 """Add each mention to an entity, or start a new one.
 
 The network scores pairs. A decision about a whole entity sums the probabilities of its mentions, and
-heeds what no single pair shows: who is speaking, and the names and gender that the entity already has.
+heeds what no single pair shows: who is speaking, which verb a pronoun is the object of, and the names and
+gender that the entity already has.
 """
 
 from __future__ import annotations
@@ -9,17 +10,38 @@ from __future__ import annotations
 import math
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 
-from anaphora.english.names import Name, clash, unrelated
+from anaphora.english.names import Name, clash, is_variant, unrelated
 from anaphora.neural.config import Decoding
 from anaphora.neural.layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND
 
 PAIR_LIMIT = 4.0
 """Pair logits are squashed to this size before they are averaged over an entity."""
 
-_NEGLIGIBLE = 7.0  # below the best score, in nats
+_NEVER = 50.0
+_BIASES = {
+    "pronoun": 0.7,
+    "bound pronoun": 4.0,
+    "object's subject": -10.0,
+    "reflexive's subject": 3.0,
+    "addressee": 1.0,
+    "bystander": -2.0,
+    "other gender": -6.0,
+    "variant": 1.5,
+    "related name": 0.0,
+    "unrelated name": -2.0,
+    "clashing name": -3.0,
+    "settled other name": -_NEVER,
+}
+"""In nats, chosen on the dev sets. The first two count for every entity, against a new one."""
+
+_NEGLIGIBLE = 5.0  # below the best score, in nats; more for a pronoun, whose candidates users see
+_ALIKE = 1.0  # a pair logit
+_SETTLED = 3  # how many mentions make a fact of a name or a gender
+_DOUBT = 0.3
 _SHOWN = 4
 _FEMININE, _MASCULINE = GENDER_CODES["feminine"], GENDER_CODES["masculine"]
 _OPPOSITE = {_FEMININE: _MASCULINE, _MASCULINE: _FEMININE}
@@ -28,15 +50,19 @@ _OPPOSITE = {_FEMININE: _MASCULINE, _MASCULINE: _FEMININE}
 @dataclass(slots=True, eq=False)
 class Entity:
     id: int
-    size: int = 0
+    mentions: list[Found] = field(default_factory=list, repr=False)
     speaker: int = NONE
     genders: dict[int, int] = field(default_factory=dict)
-    names: Counter[Name] | None = None
+    names: dict[Name, list[Found]] = field(default_factory=dict, repr=False)  # of a person
     types: np.ndarray | None = None  # the sum of its mentions' probabilities
     members: tuple[Entity, ...] = ()
 
+    @property
+    def size(self) -> int:
+        return len(self.mentions)
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Found:
     """A mention, by word numbers. One that is not `written` is a speaker's label that we inserted.
 
@@ -63,7 +89,10 @@ class Found:
 
 @dataclass(slots=True)
 class Cues:
-    """What a mention's own words say of it. `speaker` is `NONE` inside a quotation."""
+    """What a mention's words and place say of it. `speaker` and `addressee` are `NONE` inside a quotation.
+
+    `subject` is that of the verb whose object the mention is, if it is a pronoun in the third person.
+    """
 
     person: int
     gender: int
@@ -71,6 +100,9 @@ class Cues:
     is_label: bool
     name: Name | None
     is_human: bool
+    addressee: int = NONE
+    subject: Found | None = None
+    is_reflexive: bool = False
 
 
 class Entities:
@@ -79,86 +111,117 @@ class Entities:
     def __init__(self, decoding: Decoding) -> None:
         self.decoding = decoding
         self.found: list[Found] = []
-        self._count = 0
+        self._ids = count()
         self._of_speaker: dict[int, Entity] = {}
         self._of_name: dict[tuple[Name, bool], Entity] = {}
+        self._likenesses: Counter[tuple[Entity, Entity]] = Counter()
 
     def add(
         self, mention: Found, cues: Cues, numbers: list[int], ranks: list[float], pairs: list[float]
     ) -> None:
         """Place `mention`, given the numbers of its candidate antecedents and their two scores."""
-        options, fresh = self._options(numbers, ranks, pairs)
+        options, fresh, heeded = self._options(mention, cues, numbers, ranks, pairs)
         entity = self._certain(cues)
         if entity is not None:
             mention.chance = max(0.9, next((chance for chance, each, _ in options if each is entity), 0))
+            if cues.name and cues.is_human and not cues.is_label:
+                entity = self._reviewed(entity, cues.name, numbers, pairs)
         else:
-            allowed = [(chance, each) for chance, each, _ in options if not self._refuses(each, cues)]
-            total = fresh + sum(chance for chance, _ in allowed)
-            if allowed and allowed[0][0] > fresh:
-                chance, entity = allowed[0]
-            else:
-                chance, entity = fresh, Entity(self._count)
-                self._count += 1
-            # A refusal overrules the network, which is itself a reason for doubt.
-            mention.chance = chance / math.sqrt(max(total, 1e-12))
-        mention.candidates = tuple((number, chance) for chance, _, number in options[:_SHOWN])
-        mention.entity, mention.opens = entity, entity.size == 0
+            is_linked = bool(options) and options[0][0] > fresh
+            chance, entity = options[0][:2] if is_linked else (fresh, Entity(next(self._ids)))
+            # To overrule the network is itself a reason for doubt.
+            mention.chance = chance * (1 - _DOUBT * (1 - heeded))
+        mention.candidates = tuple([(number, chance) for chance, _, number in options[:_SHOWN]])
+        mention.entity, mention.opens = entity, not entity.mentions
         self.found.append(mention)
-        self._note(entity, cues)
+        self._note(mention, cues)
 
     def _options(
-        self, numbers: list[int], ranks: list[float], pairs: list[float]
-    ) -> tuple[list[tuple[float, Entity, int]], float]:
-        """The entities with their probabilities and best mentions, likeliest first; and that of none."""
-        top = max(self.decoding.new_entity, max(ranks, default=0))
+        self, mention: Found, cues: Cues, numbers: list[int], ranks: list[float], pairs: list[float]
+    ) -> tuple[list[tuple[float, Entity, int]], float, float]:
+        """The entities, likeliest first, with their probabilities and best mentions.
+
+        Then the probability of a new entity, and the share of the network's belief that the cues left alone.
+        """
+        new = self.decoding.new_entity
+        if mention.pronoun and not cues.person:
+            new -= _BIASES["bound pronoun" if cues.subject else "pronoun"]
+        top = max(new, max(ranks, default=new))
+        least = top - _NEGLIGIBLE * (3 if cues.subject else 1.4 if mention.pronoun else 1)
+        found = self.found
         groups: dict[Entity, list[int]] = {}
-        for place, number in enumerate(numbers):
-            groups.setdefault(self.found[number].entity, []).append(place)
+        for place in [place for place, rank in enumerate(ranks) if rank > least]:
+            groups.setdefault(found[numbers[place]].entity, []).append(place)
+        if not groups:
+            return [], 1.0, 1.0
+        total = unbiased = kept = fresh = math.exp(new - top)
         weighed = []
         for entity, places in groups.items():
-            best = max(places, key=ranks.__getitem__) if len(places) > 1 else places[0]
-            if ranks[best] > top - _NEGLIGIBLE:
+            best = places[0]
+            if len(entity.mentions) == 1:
+                mass, agreement = math.exp(ranks[best] - top), pairs[best]
+            else:
+                own = [pairs[place] for place, number in enumerate(numbers) if found[number].entity is entity]
+                agreement = (sum(own) / len(own) + max(own)) / 2
                 mass = sum([math.exp(ranks[place] - top) for place in places])
-                agreement = sum([pairs[place] for place in places]) / len(places)
-                weighed.append(
-                    (mass * math.exp(self.decoding.pair_weight * agreement), entity, numbers[best])
-                )
-        fresh = math.exp(self.decoding.new_entity - top)
-        total = fresh + sum([weight for weight, _, _ in weighed])
+                best = max(places, key=ranks.__getitem__)
+            weight = mass * math.exp(self.decoding.pair_weight * agreement)
+            biased = weight * math.exp(_bias(entity, cues))
+            total, unbiased, kept = total + biased, unbiased + weight, kept + min(weight, biased)
+            weighed.append((biased, entity, numbers[best]))
         weighed.sort(key=lambda option: -option[0])
-        return [(weight / total, entity, number) for weight, entity, number in weighed], fresh / total
+        options = [(weight / total, entity, number) for weight, entity, number in weighed]
+        return options, fresh / total, kept / unbiased
 
     def _certain(self, cues: Cues) -> Entity | None:
         """A speaker's *I* is that speaker, and a name that was used before is the same entity."""
         if cues.person == FIRST_SINGULAR and cues.speaker in self._of_speaker:
             return self._of_speaker[cues.speaker]
         entity = self._of_name.get((cues.name, cues.is_human)) if cues.name else None
-        return None if entity is None or self._has_other_speaker(entity, cues) else entity
+        return None if entity is None or _has_other_speaker(entity, cues) else entity
 
-    @staticmethod
-    def _has_other_speaker(entity: Entity, cues: Cues) -> bool:
-        return cues.is_label and entity.speaker not in (NONE, cues.speaker)
+    def _reviewed(self, entity: Entity, name: Name, numbers: list[int], pairs: list[float]) -> Entity:
+        """The entity of a person's name. Its first link binds it for ever, so more uses may undo that."""
+        if _is_guest(name, entity):
+            return self._parted(entity, name)
+        alike = {self.found[n].entity for n, pair in zip(numbers, pairs, strict=True) if pair > _ALIKE}
+        for other in sorted(alike - {entity}, key=lambda each: each.id):
+            if _are_namesakes(entity, other):
+                key = (entity, other) if entity.id < other.id else (other, entity)
+                self._likenesses[key] += 1
+                if self._likenesses[key] >= _SETTLED:
+                    return self._merged(*key)
+        return entity
 
-    def _refuses(self, entity: Entity, cues: Cues) -> bool:
-        if self._has_other_speaker(entity, cues):
-            return True
-        if cues.person == SECOND and entity.speaker == cues.speaker != NONE:
-            return True
-        genders = entity.genders
-        if cues.gender in _OPPOSITE and genders.get(_OPPOSITE[cues.gender], 0) > 2 * genders.get(
-            cues.gender, 0
-        ):
-            return True
-        if cues.name is None or not cues.is_human or not entity.names:
-            return False
-        name, usual = cues.name, entity.names.most_common(3)
-        if any(clash(name, known) for known, count in usual if 3 * count >= usual[0][1]):
-            return True
-        # A first name may meet its surname early on. Later, a strange name is another person.
-        return entity.names.total() >= 3 and all(unrelated(name, known) for known in entity.names)
+    def _parted(self, host: Entity, name: Name) -> Entity:
+        """A new entity with the uses of a name, which were in `host`."""
+        entity = Entity(next(self._ids), names={name: host.names.pop(name)})
+        entity.mentions, entity.types = list(entity.names[name]), host.types
+        for mention in entity.mentions:
+            mention.entity = entity
+        first = entity.mentions[0]
+        first.opens, first.chance = True, 0.5
+        host.mentions = [mention for mention in host.mentions if mention.entity is host]
+        self._of_name[name, True] = entity
+        return entity
 
-    def _note(self, entity: Entity, cues: Cues) -> None:
-        entity.size += 1
+    def _merged(self, entity: Entity, other: Entity) -> Entity:
+        for mention in other.mentions:
+            mention.entity = entity
+        entity.mentions += other.mentions
+        entity.speaker = max(entity.speaker, other.speaker)
+        for gender, uses in other.genders.items():
+            entity.genders[gender] = entity.genders.get(gender, 0) + uses
+        for name, mentions in other.names.items():
+            entity.names.setdefault(name, []).extend(mentions)
+        for index in (self._of_name, self._of_speaker):
+            index.update({key: entity for key, each in index.items() if each is other})  # type: ignore[attr-defined]
+        other.mentions, other.names = [], {}
+        return entity
+
+    def _note(self, mention: Found, cues: Cues) -> None:
+        entity = mention.entity
+        entity.mentions.append(mention)
         if cues.gender:
             entity.genders[cues.gender] = entity.genders.get(cues.gender, 0) + 1
         if cues.is_label:
@@ -166,5 +229,73 @@ class Entities:
         if cues.name:
             self._of_name.setdefault((cues.name, cues.is_human), entity)
             if cues.is_human:
-                entity.names = entity.names or Counter()
-                entity.names[cues.name] += 1
+                entity.names.setdefault(cues.name, []).append(mention)
+
+
+def _has_other_speaker(entity: Entity, cues: Cues) -> bool:
+    return cues.is_label and entity.speaker not in (NONE, cues.speaker)
+
+
+def _bias(entity: Entity, cues: Cues) -> float:
+    """What the cues add to an entity's score."""
+    if _has_other_speaker(entity, cues):
+        return -_NEVER
+    bias = 0.0
+    if cues.subject and cues.subject.entity is entity:
+        bias += _BIASES["reflexive's subject" if cues.is_reflexive else "object's subject"]
+    if cues.person == SECOND and NONE not in (cues.speaker, entity.speaker):
+        if entity.speaker == cues.speaker:
+            return -_NEVER
+        if cues.addressee != NONE:
+            bias += _BIASES["addressee" if entity.speaker == cues.addressee else "bystander"]
+    if cues.gender in _OPPOSITE and _gender(entity) == _OPPOSITE[cues.gender]:
+        bias += _BIASES["other gender"]
+    if cues.name and cues.is_human and entity.names:
+        bias += _BIASES[_kinship(cues.name, entity)]
+    return bias
+
+
+def _gender(entity: Entity) -> int:
+    """The gender that several mentions have settled, or 0. One may be a slip, or a surname like *King*."""
+    feminine, masculine = entity.genders.get(_FEMININE, 0), entity.genders.get(_MASCULINE, 0)
+    if max(feminine, masculine) < max(_SETTLED, 2 * min(feminine, masculine)):
+        return 0
+    return _FEMININE if feminine > masculine else _MASCULINE
+
+
+def _usual_names(entity: Entity) -> list[Name]:
+    """A person's names, the most used first, without those that are rare beside it."""
+    names = sorted(entity.names, key=lambda name: -len(entity.names[name]))
+    return [name for name in names[:3] if 3 * len(entity.names[name]) >= len(entity.names[names[0]])]
+
+
+def _kinship(name: Name, entity: Entity) -> str:
+    """How a person's name stands to those that an entity has."""
+    usual, is_settled = _usual_names(entity), sum(map(len, entity.names.values())) >= _SETTLED
+    if any(clash(name, known) for known in usual):
+        return "settled other name" if is_settled else "clashing name"
+    if not all(unrelated(name, known) for known in entity.names):
+        return "variant" if any(is_variant(name, known) for known in usual) else "related name"
+    # A first name may meet its surname early on. Later, a strange name is another person.
+    return "settled other name" if is_settled else "unrelated name"
+
+
+def _is_guest(name: Name, entity: Entity) -> bool:
+    """Whether a name keeps coming back to a person known by another, and no fuller name has both."""
+    if len(entity.names) < 2 or len(entity.names.get(name, ())) < _SETTLED:
+        return False
+    host = _usual_names(entity)[0]
+    if host == name or not (clash(name, host) or unrelated(name, host)):
+        return False
+    return clash(name, host) or not any(
+        is_variant(full, name) and is_variant(full, host) for full in entity.names
+    )
+
+
+def _are_namesakes(one: Entity, other: Entity) -> bool:
+    """Whether two people's commonest names are forms of one, and nothing tells them apart."""
+    if not (one.names and other.names) or min(one.speaker, other.speaker) != NONE:
+        return False
+    ours, theirs = _usual_names(one), _usual_names(other)
+    is_one_name = is_variant(ours[0], theirs[0]) and not any(clash(a, b) for a in ours for b in theirs)
+    return is_one_name and _gender(one) == _gender(other) != 0

@@ -10,6 +10,7 @@ import numpy as np
 from anaphora.document import ROOT, Document, Word
 from anaphora.english.names import Name, parse_name
 from anaphora.neural import features, trees
+from anaphora.neural.arguments import subjects
 from anaphora.neural.config import STATUSES
 from anaphora.neural.entities import Cues, Entities, Entity, Found
 from anaphora.neural.layout import NONE, Layout, Window, labels
@@ -189,7 +190,7 @@ class Reading:
         return _Spans(firsts[order], lasts[order], scores[order], [(a, b) for a, b in words[order].tolist()])
 
     def _names(self, spans: _Spans, table: np.ndarray, head_tags: np.ndarray) -> list[Name | None]:
-        """The proper name that each mention is, where the model's language is one whose names we can parse."""
+        """The proper name that each mention is, if the model's language is one whose names we can parse."""
         names: list[Name | None] = [None] * len(table)
         if self.config.language == "en" and self._tags:
             rows = zip(
@@ -216,27 +217,26 @@ class Reading:
         linker: Linker,
     ) -> None:
         """Give each of the window's mentions its entity."""
-        speakers = np.where(table["turn"] == NONE, table["speaker"], NONE)
+        voices = np.where(table["turn"] == NONE, [table["speaker"], table["addressee"]], NONE)
         humans = (types.argmax(axis=1) == self._person) | (table["label"] == 1)
-        columns = (
-            heads,
-            spans.scores,
-            table["paradigm"],
-            table["person"],
-            table["gender"],
-            speakers,
-            table["label"],
-            humans,
-        )
-        rows = zip(
-            spans.words, names, types, linker.antecedents(), *(c.tolist() for c in columns), strict=True
-        )
-        for (
-            first,
-            end,
-        ), name, kinds, links, head, score, paradigm, person, gender, speaker, label, human in rows:
-            mention = Found(first, end, head, first != NONE, score, paradigm > 0)
-            self.entities.add(mention, Cues(person, gender, speaker, bool(label), name, human), *links)
+        pronouns = table["paradigm"] > 0
+        third = heads[pronouns & (table["person"] == 0) & (table["length"] == 1)].tolist()
+        subject_of = subjects(self._words, third) if self.config.language == "en" else {}
+        columns = table["person"], table["gender"], *voices, table["label"] == 1, humans
+        said = zip(*(column.tolist() for column in columns), strict=True)
+        seen = zip(spans.words, heads.tolist(), spans.scores.tolist(), pronouns.tolist(), strict=True)
+        headed: dict[int, Found] = {}
+        for ((first, end), head, score, pronoun), own, name, kinds, links in zip(
+            seen, said, names, types, linker.antecedents(), strict=True
+        ):
+            person, gender, speaker, addressee, label, human = own
+            mention = Found(first, end, head, first != NONE, score, pronoun)
+            cues = Cues(person, gender, speaker, label, name, human, addressee)
+            if pronoun and head in subject_of:
+                cues.subject = headed.get(subject_of[head])
+                cues.is_reflexive = self._words[head].text.lower().endswith(("self", "selves"))
+            self.entities.add(mention, cues, *links)
+            headed.setdefault(head, mention)
             entity = mention.entity
             if label and self._person != NONE:
                 kinds = np.eye(len(kinds), dtype=kinds.dtype)[self._person]

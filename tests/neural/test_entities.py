@@ -1,0 +1,64 @@
+"""Decisions about whole entities: binding, and the undoing of an early mistake with a name."""
+
+import pytest
+from marked_text import marked
+
+from anaphora.english.names import parse_name
+from anaphora.neural.arguments import subjects
+from anaphora.neural.config import Decoding
+from anaphora.neural.entities import Cues, Entities, Found
+from anaphora.neural.layout import GENDER_CODES, NONE
+
+
+def add(entities, ranks=(), *, name=None, gender=None, pair=0.0, **more):
+    """Add a mention with these scores for the first few, and return it."""
+    mention = Found(0, 1, 0, True, 5.0, pronoun=name is None)
+    cues = Cues(0, GENDER_CODES.get(gender, 0), NONE, False, name and parse_name(name.split()), True, **more)
+    entities.add(mention, cues, list(range(len(ranks))), list(ranks), [pair] * len(ranks))
+    return mention
+
+
+@pytest.fixture
+def entities():
+    return Entities(Decoding(pair_weight=0))
+
+
+def test_an_object_is_its_subject_only_if_reflexive(entities):
+    ana, bea = add(entities, name="Ana"), add(entities, name="Bea")
+    assert add(entities, [6, 0], subject=ana).entity is bea.entity
+    assert add(entities, [1, 2], subject=ana, is_reflexive=True).entity is ana.entity
+
+
+def test_two_people_fused_by_their_first_link_come_apart(entities):
+    ana, bea = add(entities, name="Ana"), add(entities, [9], name="Bea")
+    assert ana.entity is bea.entity
+    uses = [add(entities, name=name) for _ in range(4) for name in ("Ana", "Bea")]
+    assert ana.entity.mentions == [ana, *uses[::2]]
+    assert bea.entity.mentions == [bea, *uses[1::2]]
+
+
+def test_a_full_name_keeps_its_two_halves_together(entities):
+    first = add(entities, name="Ana Oke")
+    uses = [add(entities, [9], name=name) for _ in range(5) for name in ("Ana", "Oke")]
+    assert {mention.entity for mention in uses} == {first.entity}
+
+
+@pytest.mark.parametrize(("gender", "is_one"), [("masculine", True), ("feminine", False)])
+def test_two_forms_of_a_name_that_started_apart_may_join(entities, gender, is_one):
+    titled = [add(entities, name="Mr. Oke", gender="masculine") for _ in range(3)]
+    bare = [add(entities, [-9], name="Oke", gender=gender, pair=3.0) for _ in range(7)]
+    assert (titled[0].entity is bare[0].entity) == is_one
+    assert len({mention.entity for mention in bare}) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "syntax", "subject"),
+    [
+        ("Ana sat and thanked her", "NNP:2:nsubj VBD:0:root CC:4:cc VBD:2:conj PRP:4:obj", 0),
+        ("Ana made Bea thank her", "NNP:2:nsubj VBD:0:root NNP:2:obj VB:2:xcomp PRP:4:obj", 2),
+        ("Ana took tea with her", "NNP:2:nsubj VBD:0:root NN:2:obj IN:5:case PRP:2:obl", None),
+        ("Ana often argued with her", "NNP:3:nsubj RB:3:advmod VBD:0:root IN:5:case PRP:3:obl", 0),
+    ],
+)
+def test_the_subject_of_a_pronouns_verb(text, syntax, subject):
+    assert subjects(marked(text, syntax).words, [4]).get(4) == subject

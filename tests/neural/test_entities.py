@@ -1,5 +1,6 @@
 """Decisions about whole entities: binding, and the undoing of an early mistake with a name."""
 
+import numpy as np
 import pytest
 from marked_text import marked
 
@@ -8,6 +9,7 @@ from anaphora.neural.arguments import subjects
 from anaphora.neural.config import Decoding
 from anaphora.neural.entities import Cues, Entities, Found
 from anaphora.neural.layout import GENDER_CODES, NONE
+from anaphora.neural.rivals import without_rivals
 
 
 def add(entities, ranks=(), *, name=None, gender=None, pair=0.0, **more):
@@ -62,3 +64,11 @@ def test_two_forms_of_a_name_that_started_apart_may_join(entities, gender, is_on
 )
 def test_the_subject_of_a_pronouns_verb(text, syntax, subject):
     assert subjects(marked(text, syntax).words, [4]).get(4) == subject
+
+
+def test_a_head_has_one_span_and_a_weak_coordination_is_a_candidate():
+    # old Ana and Ben left
+    parents, conjuncts = np.array([1, 4, 3, 1, 4]), np.array([0, 0, 0, 1, 0], bool)
+    firsts, lasts = np.array([(0, 1), (3, 3), (1, 1), (0, 3), (3, 4)]).T
+    scores = np.array([2.0, 1.5, 1.0, -2.0, -2.0])
+    assert without_rivals([0, 1, 2], firsts, lasts, scores, (parents, conjuncts, np.zeros(5))) == [0, 1, 3]

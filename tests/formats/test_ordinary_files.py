@@ -86,6 +86,11 @@ def test_the_text_beside_standoff_labels_saved_differently(data, read_bytes, tmp
     assert (doc.text, doc.chains) == (clean.text, clean.chains)
 
 
+def test_gap_offsets_as_pandas_writes_them(data, read_bytes):
+    content = (data / "gap.tsv").read_text("utf-8").replace("\t19\t", "\t19.0\t")
+    assert read_bytes("gap.tsv", content) == (list(formats.read(data / "gap.tsv")), [])
+
+
 def test_windows_1252_is_announced(read_bytes):
     with pytest.warns(AnaphoraWarning, match="Windows-1252"):
         (doc,), _ = read_bytes("a.txt", "“Café” – it’s here.".encode("cp1252"))

@@ -49,7 +49,9 @@ def _document(row: dict[str, str]) -> Document:
 
 def _mention(doc: Document, row: dict[str, str], role: str) -> Mention:
     text = row[column_key(role)].strip()
-    start = whole_number(row[column_key(f"{role}-offset")], f"{role.title()}-offset")
+    # pandas writes 19.0 for 19 in a column that has had a gap.
+    offset = row[column_key(f"{role}-offset")].strip().removesuffix(".0")
+    start = whole_number(offset, f"{role.title()}-offset")
     if not text or not doc.text.startswith(text, start):
         found = doc.text[start : start + len(text)]
         raise InputError(f"at {role.title()}-offset {start} the text has {found[:40]!r}, not {text[:40]!r}")

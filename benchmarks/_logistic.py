@@ -2,6 +2,9 @@
 
 import numpy as np
 
+NON_COMMERCIAL = tuple(f"GUM_{genre}_" for genre in "essay fiction letter podcast reddit whow".split())
+"""The starts of the ids of the documents that no shipped weight is fitted on."""
+
 
 def fit(rows: np.ndarray, targets: np.ndarray, importance: np.ndarray | None = None) -> np.ndarray:
     """The weights that predict `targets` (from 0 to 1), by Newton's method with a unit L2 penalty."""

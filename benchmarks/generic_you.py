@@ -11,7 +11,8 @@ generic_you.tsv gives tokens of you, your, yours and yourself by document and wo
     filler     "you know", "you see"
 
 The dev tokens are a random sample. Half of the train tokens are, and half are drawn from the genres
-that are not guides. A model labelled them from the twenty words around each.
+that are not guides. A model labelled them from the twenty words around each. Fitting leaves out
+the non-commercial genres.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from _logistic import fit
+from _logistic import NON_COMMERCIAL, fit
 
 import anaphora
 from anaphora import Document, formats
@@ -91,7 +92,7 @@ def main() -> None:
     if not docs:
         parser.error(f"{args.corpus} holds none of the labelled documents")
     if args.fit:
-        print_weights(docs, labels)
+        print_weights([doc for doc in docs if not str(doc.id).startswith(NON_COMMERCIAL)], labels)
     else:
         print_scores(docs, labels, None if args.gold else args.model)
 

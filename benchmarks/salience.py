@@ -5,14 +5,15 @@
 
 GUM says for each entity which of five summaries of the document mention it. Gold chains are rated, so
 the figures are those of the formula alone. The script also checks the split of new mentions into
-brand-new and unused against the entities that GUM links to Wikipedia.
+brand-new and unused against the entities that GUM links to Wikipedia. Fitting leaves out the
+non-commercial genres.
 """
 
 import argparse
 from collections import Counter
 
 import numpy as np
-from _logistic import fit
+from _logistic import NON_COMMERCIAL, fit
 
 from anaphora import Chain, Document, formats
 from anaphora.discourse import describe
@@ -50,7 +51,9 @@ def main() -> None:
     parser.add_argument("corpus", help="a folder of GUM's CoNLL-U files")
     parser.add_argument("--fit", action="store_true", help="print weights for discourse/salience.py")
     args = parser.parse_args()
-    docs = list(formats.read(args.corpus))
+    docs = [
+        doc for doc in formats.read(args.corpus) if not (args.fit and str(doc.id).startswith(NON_COMMERCIAL))
+    ]
     for doc in docs:
         for mention in doc.mentions:
             if mention.attributes.get("infstat") == "new":

@@ -237,7 +237,8 @@ def test_any_tree_and_chains_give_a_consistent_document(words, spans):
     assert all(phrase.chain is None or phrase.chain < len(doc.chains) for phrase in doc.non_referring)
     assert [c.mentions[0].start for c in doc.chains] == sorted(c.mentions[0].start for c in doc.chains)
     for chain in doc.chains:
-        assert [m.status == "old" for m in chain.mentions] == [False] + [True] * (len(chain.mentions) - 1)
+        assert all(mention.status == "old" for mention in chain.mentions[1:])
+        assert chain.mentions[0].status != "old" or chain.mentions[0].form == "pronoun"
         for mention in chain.mentions:
             assert doc.text[mention.start : mention.end] == mention.text
             assert all((c.start, c.end) in offsets for c in mention.candidates)

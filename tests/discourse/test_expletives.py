@@ -61,3 +61,12 @@ def test_a_corpus_scheme_keeps_its_mention_and_the_measure_counts_it():
     assert (texts(doc), listed(doc)) == ([["It", "to wait"]], [("There", "expletive", None)])
     scores = expletives([Aligned(written(WISE, "There/EX/expl>is is/VBZ"), doc)])
     assert scores["it"]["f1"] == scores["there"]["f1"] == 1
+
+
+def test_a_cleft_clause_is_no_part_of_the_name():
+    rest = "was/VBD/cop>Ana [b Ana/NNP who/WP/nsubj>rang rang/VBD/advcl:relcl>Ana ]"
+    assert texts(described(IT.format("Ana", rest))) == [["Ana"]]
+
+
+def test_the_clause_leaves_even_where_it_was_not_linked():
+    assert texts(described(WISE.replace("[a:event to", "[b:event to"))) == []

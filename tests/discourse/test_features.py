@@ -109,3 +109,14 @@ def test_an_empty_document():
     doc = Document("", scheme="default")
     describe(doc)
     assert (doc.chains, doc.non_referring) == ([], [])
+
+
+def test_an_unresolved_pronoun_is_old_and_a_cataphor_is_not():
+    assert described("[a She/PRP/nsubj>left ] left/VBD").mentions[0].status == "old"
+    doc = described("[a She/PRP/nsubj>left ] left/VBD", "[a Ana/NNP/nsubj>ran ] ran/VBD")
+    assert doc.mentions[0].status == "brand-new"
+
+
+def test_a_brand_that_someone_owns_is_no_name():
+    doc = described("Call/VB [u:object my/PRP$/nmod:poss>Uber Uber/NNP/obj>Call ]")
+    assert (doc.mentions[0].form, doc.mentions[0].status) == ("definite", "brand-new")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from anaphora.document import Document, Mention, NonReferring
+from itertools import pairwise
+
+from anaphora.document import Document, Mention, NonReferring, Span
 from anaphora.english.syntax import NOMINAL_TAGS, Tree
 
 _FORMS = frozenset(form for word in ("it", "there") for form in (word, word.title(), word.upper()))
@@ -30,18 +32,22 @@ def find_expletives(doc: Document, tree: Tree) -> list[int]:
     if not words:
         return []
     listed = {phrase.start for phrase in doc.non_referring if phrase.reason == "expletive"}
-    before: dict[int, Mention] = {
-        mention.start: earlier
-        for chain in doc.chains
-        if len(chain.mentions) > 1
-        for earlier, mention in zip(chain.mentions, chain.mentions[1:], strict=False)
-        if mention.text in _FORMS
-    }
+    before: dict[int, Mention] = {}
+    opening: dict[int, list[Mention]] = {}
+    for chain in doc.chains:
+        if len(mentions := chain.mentions) > 1:
+            before |= {m.start: earlier for earlier, m in pairwise(mentions) if m.text in _FORMS}
+            if mentions[0].text.lower() == "it":
+                opening[mentions[0].start] = mentions
     found: dict[int, int] = {}
     for number in words:
         start = doc.words[number].start
         is_linked = start in before and before[start].start not in found
-        if start in listed or _is_expletive(tree, number, is_linked):
+        if (
+            start in listed
+            or _is_expletive(tree, number, is_linked)
+            or extraposed(tree, number, opening.get(start, []))
+        ):
             found[start] = number
     return list(found.values())
 
@@ -125,3 +131,12 @@ def extraposed(tree: Tree, word: int, chain: list[Mention]) -> Mention | None:
     if len(chain) != 2 or (head := chain[1].head) is None or not word < head < tree.sentence_span(word)[1]:
         return None
     return chain[1] if tree.words[head].upos not in NOMINAL_TAGS or tree.relation(head) == "csubj" else None
+
+
+def cleft_focus(tree: Tree, mention: Mention) -> Span | None:
+    """The words of the mention before its cleft clause: *Ana* in "It was Ana who called"."""
+    if mention.head is None or len(mention.word_spans) != 1 or not _is_cleft(tree, mention.head):
+        return None
+    end = tree.phrase(tree.children(mention.head, "advcl:relcl", "acl:relcl")[-1])[0]
+    end -= tree.lower(end - 1) == ","
+    return (mention.first_word, end) if mention.first_word <= mention.head < end < mention.end_word else None

@@ -14,34 +14,36 @@ from anaphora.english.syntax import Tree
 from anaphora.text import quotations
 
 _WEIGHTS: dict[str, float] = {
-    "question": -1.10,
-    "speaker": -1.00,
-    "here and now": -0.26,
-    "habitual": 0.99,
-    "name": -1.08,
-    "length": 1.86,
-    "order": -1.14,
-    "no subject": -1.11,
-    "past": -0.83,
-    "present": 0.40,
-    "state": -0.36,
-    "can": 1.06,
-    "advice": -0.54,
-    "obliged": 0.50,
-    "when": 0.98,
-    "if": 0.24,
-    "personal verb": -0.70,
-    "bias": -0.55,
-    "quoted": -0.36,
-    "turn changes": -0.41,
-    "orders on page": -2.99,
-    "address nearby": -0.22,
-    "general nearby": 0.59,
-    "past nearby": -0.38,
+    "question": -1.28,
+    "speaker": -0.55,
+    "here and now": -0.35,
+    "verb here and now": -0.93,
+    "verb habitual": 0.69,
+    "habitual": 1.06,
+    "name": -1.16,
+    "length": 1.76,
+    "order": -0.93,
+    "no subject": -1.33,
+    "past": -0.36,
+    "present": 0.25,
+    "state": -0.50,
+    "can": 1.35,
+    "advice": -0.99,
+    "obliged": 0.39,
+    "when": 0.55,
+    "if": -0.14,
+    "personal verb": -0.72,
+    "bias": -0.33,
+    "quoted": 0.58,
+    "turn changes": -0.63,
+    "orders on page": -1.82,
+    "address nearby": -0.28,
+    "general nearby": 0.69,
+    "past nearby": -0.68,
 }
 """Fitted on a model-labelled sample of GUM train by `benchmarks/generic_you.py --fit`."""
 
-_THRESHOLD = 0.2
+_THRESHOLD = 0.4
 # Cutting a *you* from a known person loses more than leaving a generic one with them.
 _THRESHOLD_IF_LINKED = 1.5
 
@@ -130,6 +132,15 @@ def _gives_order(doc: Document, tree: Tree, number: int) -> bool:
     return False
 
 
+def _acts_on_speaker(tree: Tree, verb: int) -> bool:
+    """As in "You never listen to me" and "You can take my car"."""
+    return any(
+        tree.lower(word) in ("me", "my")
+        for argument in tree.children(verb, "obj", "iobj", "obl")
+        for word in (argument, *tree.children(argument, "nmod:poss"))
+    )
+
+
 def _own_cues(doc: Document, tree: Tree, number: int, yous: list[int]) -> dict[str, float]:
     sentence = doc.sentences[number]
     words = range(sentence.first_word + sentence.label_words, sentence.end_word)
@@ -137,16 +148,20 @@ def _own_cues(doc: Document, tree: Tree, number: int, yous: list[int]) -> dict[s
     verbs = [verb for you in yous if tree.relation(you) == "nsubj" and (verb := tree.parent(you)) is not None]
     helpers = [word for verb in verbs for word in tree.children(verb, "aux", "cop", "mark", "advmod")]
     helping = {tree.lower(word) for word in helpers}
+    main_helping = {tree.lower(word) for verb in verbs[:1] for word in tree.children(verb, "aux")}
     tags = {doc.words[word].xpos for word in verbs + helpers}
     return {
         "addresses": not said.isdisjoint(_POLITE)
         or any(tree.lower(you + 1) in _ADDRESSING for you in yous)
-        or any(tree.relation(word) == "vocative" for word in words),
+        or any(tree.relation(word) == "vocative" for word in words)
+        or any(_acts_on_speaker(tree, verb) for verb in verbs),
         "question": "?" in said,
         "speaker": not said.isdisjoint(_SPEAKER),
         "here and now": not said.isdisjoint(_HERE_AND_NOW),
+        "verb here and now": not helping.isdisjoint(_HERE_AND_NOW),
+        "verb habitual": not helping.isdisjoint(_HABITUAL),
         "habitual": not said.isdisjoint(_HABITUAL),
-        "name": any(doc.words[word].upos == "PROPN" for word in words),
+        "name": any(doc.words[word].upos == "PROPN" and tree.lower(word - 1) != "in" for word in words),
         "length": min(len(words), 30) / 30,
         "order": _gives_order(doc, tree, number),
         "no subject": not verbs,
@@ -154,7 +169,7 @@ def _own_cues(doc: Document, tree: Tree, number: int, yous: list[int]) -> dict[s
         "present": any(doc.words[verb].xpos == "VBP" for verb in verbs) or "do" in helping,
         "state": any(tree.children(verb, "cop") for verb in verbs),
         "can": not helping.isdisjoint(("can", "ca", "cannot")),
-        "advice": not helping.isdisjoint(("should", "may", "might", "will", "'ll")),
+        "advice": not main_helping.isdisjoint(("should", "may", "might", "will", "'ll")),
         "obliged": "must" in helping
         or any(tree.lower(v) in _OBLIGED and tree.children(v, "xcomp") for v in verbs),
         "when": not helping.isdisjoint(("when", "whenever", "once", "where")),

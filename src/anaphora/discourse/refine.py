@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from anaphora.discourse.descriptions import Description, DescriptionFinder
 from anaphora.discourse.editing import ChainEditor
 from anaphora.discourse.entities import describe_mention
-from anaphora.discourse.expletives import extraposed
+from anaphora.discourse.expletives import cleft_focus, extraposed
 from anaphora.discourse.generic import generic_you
+from anaphora.discourse.kinds import category_links
 from anaphora.discourse.spans import halves, has_possessive_ending
 from anaphora.document import Chain, Document, Mention, NonReferring, Span
 from anaphora.english.syntax import Tree
@@ -31,6 +32,8 @@ def refine(doc: Document, tree: Tree, expletives: list[int]) -> list[tuple[Chain
         editor.remove(mention)
         doc.non_referring.append(NonReferring(mention.start, mention.end, mention.text, "generic"))
     _remove_expletives(doc, tree, editor, expletives)
+    for category, kind in category_links(doc, tree, editor):
+        merger.join(category, kind)
     left = [mention for mention in doc.mentions if not editor.is_removed(mention)]
     found += DescriptionFinder(tree, left, editor.chain_of)
     descriptions = _detach(found, editor, merger)
@@ -39,11 +42,23 @@ def refine(doc: Document, tree: Tree, expletives: list[int]) -> list[tuple[Chain
 
 
 def _remove_expletives(doc: Document, tree: Tree, editor: ChainEditor, expletives: list[int]) -> None:
+    """Remove them, with the clauses that are mentions only for their sake."""
+    if not expletives:
+        return
+    by_head = {mention.head: mention for chain in doc.chains for mention in chain.mentions}
     for number in expletives:
-        if mention := editor.at(doc.words[number].start, doc.words[number].end):
-            editor.remove(mention)
-            if clause := extraposed(tree, number, doc.chains[editor.entity(mention)].mentions):
+        if it := editor.at(doc.words[number].start, doc.words[number].end):
+            editor.remove(it)
+            if clause := extraposed(tree, number, doc.chains[editor.entity(it)].mentions):
                 editor.remove(clause)
+        if (predicate := tree.parent(number)) is None or tree.lower(number) != "it":
+            continue
+        for word in tree.children(predicate, "csubj"):
+            if (clause := by_head.get(word)) and len(doc.chains[editor.entity(clause)].mentions) == 1:
+                editor.remove(clause)
+        focus = by_head.get(predicate)
+        if focus and not editor.is_removed(focus) and (span := cleft_focus(tree, focus)):
+            editor.cut(focus, *span)
 
 
 def _trim(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from anaphora.document import Document
 
-WEIGHTS = (-1.08, 0.48, 2.07, -2.18, 0.6, 0.27, -1.56, -0.32)
+WEIGHTS = (-0.95, 0.5, 2.0, -2.4, 0.59, 0.26, -1.55, -0.36)
 """A logistic model over `salience_features`, fitted on GUM train by `benchmarks/salience.py --fit`."""
 
 

@@ -11,7 +11,8 @@ def settle_status(doc: Document, tree: Tree) -> None:
     """Make every later mention old, and split new first mentions into brand-new and unused.
 
     Corpora tell new from inferable and from common ground, and the model's choice of those is kept. A new
-    entity is unused where the writer takes it as known: by a name, by a date, or as *I* or *you*.
+    entity is unused where the writer takes it as known: by a name, by a date, or as *I* or *you*. An
+    unresolved *she* or *that* is old: the writer takes its referent as given, though no mention was found.
     """
     for chain in doc.chains:
         for mention in chain.mentions[1:]:
@@ -21,6 +22,10 @@ def settle_status(doc: Document, tree: Tree) -> None:
         first = chain.mentions[0]
         if chain.members:
             first.status = "inferable"
+        elif first.status != "inferable" and all(
+            m.form == "pronoun" and m.person == 3 for m in chain.mentions
+        ):
+            first.status = "old"
         elif first.status not in ("inferable", "unused"):
             first.status = "unused" if _is_taken_as_known(tree, first) else "brand-new"
         if first.status != "inferable" or first.anchor == chain.id:

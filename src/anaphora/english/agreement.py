@@ -12,6 +12,7 @@ from anaphora.english.syntax import Tree
 
 _DEFINITE = DEMONSTRATIVES | {"the", "both", "each", "every"}
 _INDEFINITE = frozenset({"a", "an", "another", "some", "any", "no"})
+_POSSESSIVE_DETERMINERS = frozenset("my our your his her its their".split())
 _DEICTIC = frozenset({"here", "there", "now", "then", "today", "tonight", "tomorrow", "yesterday"})
 _PLURAL_WORDS = frozenset({"these", "those", "both", "many", "several", "few", "people", "others"})
 _SINGULAR_WORDS = frozenset({"this", "that", "one", "1", "each", "another", "either"})
@@ -105,7 +106,9 @@ def _form(tree: Tree, mention: Mention, head: int) -> Form:
     if opening in _INDEFINITE and (word.upos != "PROPN" or tree.words[mention.first_word].upos == "DET"):
         return "indefinite"
     if word.upos == "PROPN":
-        return "name"
+        # *My Uber* is no name of the car, while *my Ana* is still Ana.
+        is_owned = opening in _POSSESSIVE_DETERMINERS and mention.entity_type not in _ANIMATE
+        return "definite" if is_owned and tree.parent(mention.first_word) == head else "name"
     if opening in _DEFINITE or word.text.lower() in _DEICTIC or is_date(tree, mention):
         return "definite"
     for child in tree.children(head):

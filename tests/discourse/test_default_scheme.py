@@ -60,6 +60,7 @@ def test_the_name_stays_the_mention_and_the_description_gives_its_gender(label):
         "[a chemist/NN/nsubj>spoke ] [a Ines/NNP/appos>chemist Varga/NNP/flat>Ines ]",
         "[a chemist/NN/compound>Ines ] [a Ines/NNP/nsubj>spoke Varga/NNP/flat>Ines ]",
         "[a [b chemist/NN/compound>Ines ] Ines/NNP/nsubj>spoke Varga/NNP/flat>Ines ]",
+        "[a chemist/NN/nsubj>spoke Ines/NNP/nsubj>spoke Varga/NNP/flat>Ines ]",
         "[a chemist/NN/nsubj>spoke [b Ines/NNP/appos>chemist Varga/NNP/flat>Ines ] ]",
     ],
 )
@@ -142,6 +143,14 @@ def test_relative_clauses_and_verbs_of_becoming_describe():
         "cook/NN/acl:relcl>Ines ] became/VBD [c mayor/NN/xcomp>became ]"
     )
     assert doc.chains[0].descriptions == ["a cook", "mayor"]
+
+
+def test_a_relative_clause_inside_the_mention_describes_it():
+    doc = described(
+        "[a Ines/NNP ,/P/punct>cook who/WP/nsubj>cook is/VBZ/cop>cook "
+        "[b a/DT/det>cook cook/NN/acl:relcl>Ines ] ]"
+    )
+    assert [chain.descriptions for chain in doc.chains] == [["a cook"]]
 
 
 def test_coordinated_predicates_are_each_a_description():

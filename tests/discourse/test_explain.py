@@ -136,3 +136,9 @@ def test_the_command_explains_stored_results(doc, tmp_path, capsys):
     assert '"Mr. Osei" at 8:16 is the first mention' in capsys.readouterr().out
     assert main(["explain", str(path), "--mention", "Eva"]) == 1
     assert "no mention is 'Eva'" in capsys.readouterr().err
+
+
+def test_neighbours_that_the_model_left_no_chance_are_shown_too(doc):
+    osei, ana = rank(doc, "him", {"Mr. Osei": 1.0}).candidates
+    assert (osei.probability, ana.probability, ana.mention.text) == (1.0, 0.0, "She")
+    assert ana.evidence.binding.allows is False

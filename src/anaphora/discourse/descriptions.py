@@ -134,6 +134,8 @@ class DescriptionFinder:
         if subject is not None and phrase.first_word <= subject < phrase.end_word:
             return None  # The mention is the whole clause.
         host = None if subject is None else self._headed_by(subject, phrase)
+        if host is None and subject in self._by_head and tree.relation(predicate) == "acl":
+            host = self._by_head[subject][0]  # "Ana, who is a nurse" is one mention.
         asserted = tree.is_asserted(predicate) and not tree.is_negated(head)
         asserted = asserted and tree.lower(predicate) not in _SEEMING
         if host is None:

@@ -17,6 +17,7 @@ from anaphora.view.terminal import printable
 
 FORMAT = 1
 _NEAREST = 5
+_FEWEST = 3
 _LOOK_BACK = 200
 _MARKS = {True: "yes", False: "no", None: "?"}
 
@@ -189,7 +190,18 @@ class Explainer:
 
     def _ranked(self, mention: Mention) -> list[_Weighed]:
         best_first = sorted(mention.candidates, key=lambda candidate: -candidate.probability)
-        return [(*self._found[c.start, c.end], c) for c in best_first if (c.start, c.end) in self._found]
+        ranked: list[_Weighed] = [
+            (*self._found[c.start, c.end], c) for c in best_first if (c.start, c.end) in self._found
+        ]
+        # Models keep no hopeless candidates, but readers ask why a neighbour lost.
+        if 0 < len(ranked) < _FEWEST and sum(c.probability for c in best_first) >= 0.999:
+            shown = {id(chain) for _, chain, _ in ranked}
+            ranked += [
+                (other, chain, Candidate(other.start, other.end, 0.0))
+                for other, chain, _ in self._nearest(mention)
+                if id(chain) not in shown
+            ][: _FEWEST - len(ranked)]
+        return ranked
 
     def _nearest(self, mention: Mention) -> list[_Weighed]:
         """The last mention of each entity that came just before, for chains that no model ranked."""

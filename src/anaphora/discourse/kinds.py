@@ -26,6 +26,11 @@ def _kinds() -> dict[str, str]:
     return {line[: line.index(" ")]: line + " " for line in lines if not line.startswith("#")}
 
 
+def is_kind_of(noun: str, category: str) -> bool:
+    """Whether WordNet has the lower-case noun under the category, in any sense of either."""
+    return f" {noun} " in _kinds().get(category, "")
+
+
 def category_links(doc: Document, tree: Tree, editor: ChainEditor) -> Iterator[tuple[Mention, Mention]]:
     """Each *the* and a noun that opens a chain, with the likeliest of its candidates that is a kind of it."""
     for chain in doc.chains:
@@ -59,5 +64,5 @@ def _is_kind(tree: Tree, other: Mention, category: Mention) -> bool:
         and tree.words[other.head].upos == "NOUN"
         and tree.sentence(category.head) - tree.sentence(other.head) <= _SENTENCES_BACK
         and not are_coarguments(tree, other.head, category.head)
-        and f" {tree.lower(other.head)} " in _kinds().get(tree.lower(category.head), "")
+        and is_kind_of(tree.lower(other.head), tree.lower(category.head))
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from anaphora.discourse.kinds import is_kind_of
 from anaphora.document import Mention, Span
 from anaphora.english.gender import GENDERED_TITLES
 from anaphora.english.names import POSSESSIVES, TITLES
@@ -13,6 +14,7 @@ _LABEL = re.compile(r"[A-Z]|[IVX]+|.{0,2}\d.*")  # vitamin C, type II, route A1
 _TITLE_MODIFIERS = frozenset(
     "the prime vice deputy chief first lord grand crown assistant associate -".split()
 )
+_PEOPLE = "author creator employee leader officer performer player politician representative".split()
 _LONGEST = 40
 
 
@@ -72,9 +74,12 @@ def _before_name(tree: Tree, mention: Mention, head: int) -> tuple[Span, Span] |
         if name.upos != "PROPN" or _LABEL.fullmatch(name.text):
             continue
         if _is_common_noun(tree, noun):
-            if _describes_next(tree, mention, head, noun):
+            if _describes_next(tree, mention, head, noun) or _ends_in_name(tree, mention, noun):
                 return (noun + 1, end), (first, noun + 1)
-        elif mention.entity_type == "person" and _ends_office(tree, first, noun, end) and head >= noun:
+        elif mention.entity_type == "person" and (
+            (_ends_office(tree, first, noun, end) and head >= noun)
+            or (noun == first and _opens_with_occupation(tree, first, end))
+        ):
             return (noun + 1, end), (first, noun + 1)
     return None
 
@@ -87,6 +92,28 @@ def _is_common_noun(tree: Tree, number: int) -> bool:
     if word.text.islower():
         return True
     return word.text.lower().rstrip(".") not in TITLES and number == tree.sentence_span(number)[0]
+
+
+def _ends_in_name(tree: Tree, mention: Mention, noun: int) -> bool:
+    """Whether a person is a plain noun phrase and a name, which parsers attach to each other in many ways."""
+    return (
+        mention.entity_type == "person"
+        and tree.lower(mention.first_word) not in ("a", "an")
+        and all(
+            word.upos not in ("ADP", "VERB", "AUX", "SCONJ") for word in tree.words[mention.first_word : noun]
+        )
+        and all(word.upos == "PROPN" for word in tree.words[noun + 1 : mention.end_word])
+    )
+
+
+def _opens_with_occupation(tree: Tree, first: int, end: int) -> bool:
+    """As in "Singer Ada Okoro spoke", where the capital makes taggers see a name of three words."""
+    if end - first < 3 or first != tree.sentence_span(first)[0] or tree.words[first + 2].upos != "PROPN":
+        return False
+    noun = tree.lower(first)
+    if len(noun) < 6 or noun in TITLES or tree.words[first + 1].text.endswith("."):
+        return False
+    return noun.endswith(("ist", "ician")) or any(is_kind_of(noun, category) for category in _PEOPLE)
 
 
 def _describes_next(tree: Tree, mention: Mention, head: int, noun: int) -> bool:

@@ -20,6 +20,8 @@ def settle_status(doc: Document, tree: Tree) -> None:
         if not chain.mentions:
             continue
         first = chain.mentions[0]
+        if first.status == "inferable" and first.anchor in (None, chain.id) and first.confidence is not None:
+            first.status = None  # The model found nothing to infer it from.
         if chain.members:
             first.status = "inferable"
         elif first.status != "inferable" and all(

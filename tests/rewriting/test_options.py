@@ -182,3 +182,18 @@ def test_only_the_edits_change_the_text(doc, everything, annotate):
         assert result.span_to_original(edit.new_start, edit.new_end) == (edit.start, edit.end)
         restored = restored[: edit.new_start] + edit.old + restored[edit.new_end :]
     assert restored == doc.text
+
+
+def test_a_sure_link_to_a_doubtful_pronoun_is_doubtful():
+    doc = marked("{1 Ana} met {2 Bea}. {1@0.4 She} took {1@0.99 her} hat. {1@0.4 Ana} lost {1@0.99 her} way.")
+    assert rewrite(doc).text == "Ana met Bea. She took her hat. Ana lost Ana's way."
+
+
+def test_a_pronoun_takes_its_own_antecedent_where_the_name_is_in_doubt():
+    source = "{1 Ana} came. {1@%s The pilot} took {1@0.99 her} hat."
+    assert rewrite(marked(source % 0.9)).text.endswith("took Ana's hat.")
+    assert rewrite(marked(source % 0.4)).text.endswith("took the pilot's hat.")
+
+
+def test_they_does_not_become_a_person_who_is_he():
+    assert rewrite(marked("{1 Ben} said {1 he} liked what {1 they} found.")).text.endswith("they found.")

@@ -130,7 +130,11 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
     parts: list[str] = []
     for number in range(first, len(keys)):
         word, key = bare[number], keys[number]
-        if key in PARTICLES and number < len(keys) - 1 and (word.islower() or not word.isalpha()):
+        if (
+            (key in PARTICLES or (key in ("at", "on", "in") and "of" in keys[:number]))
+            and number < len(keys) - 1
+            and (word.islower() or not word.isalpha())
+        ):
             continue
         if key in ("and", "or") or not (key[0].isalpha() or (parts and key[0].isdigit())):
             return None

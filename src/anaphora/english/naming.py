@@ -45,7 +45,10 @@ def best_mention(doc: Document, chain: Chain) -> Mention:
         else:
             described.append(mention)
     if named:
-        return min(named[_best_name(named)], key=lambda m: (m.text.isupper(), _label(doc, m) != m.text))
+        return min(
+            named[_best_name(named, _is_thing(named))],
+            key=lambda m: (m.text.isupper(), _label(doc, m) != m.text),
+        )
     if described:
         return min(described, key=lambda m: _description_rank(doc, m))
     return min(chain.mentions, key=_pronoun_rank)
@@ -95,8 +98,15 @@ def _keeps_possessive(doc: Document, mention: Mention) -> bool:
     return head.upos == "PROPN" and head.deprel in ("nsubj", "obj", "obl")
 
 
-def _best_name(named: dict[Name, list[Mention]]) -> Name:
-    """The fullest of the names that share the most used part and are not too rare to trust."""
+def _is_thing(named: dict[Name, list[Mention]]) -> bool:
+    return all(m.entity_type not in (None, "person") for mentions in named.values() for m in mentions)
+
+
+def _best_name(named: dict[Name, list[Mention]], is_thing: bool) -> Name:
+    """The fullest of the names that share the most used part and are not too rare to trust.
+
+    A word before the name of a thing more often narrows it than completes it: *Old Athens*.
+    """
     if len(named) == 1:
         return next(iter(named))
     uses: Counter[str] = Counter()
@@ -117,6 +127,11 @@ def _best_name(named: dict[Name, list[Mention]]) -> Name:
         if name == commonest
         or (
             set(commonest.parts) <= set(name.parts)
+            and (
+                not is_thing
+                or name.parts[0] == commonest.parts[0]
+                or len(named[name]) >= len(named[commonest])
+            )
             and commonest.gender in ("unknown", name.gender if name.title else commonest.gender)
             and (len(named[name]) > 1 or total * _STRAY_SHARE < 1)
         )

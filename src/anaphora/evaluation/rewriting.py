@@ -21,7 +21,7 @@ from anaphora.english.syntax import Tree
 from anaphora.errors import InputError
 from anaphora.rewriting import THRESHOLD, Edit, rewrite
 
-_SWEEP = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_SWEEP = (0.0, 0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8, 0.9)
 
 
 @dataclass(slots=True)

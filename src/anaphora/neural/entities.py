@@ -30,6 +30,7 @@ _BIASES = {
     "addressee": 1.0,
     "bystander": -2.0,
     "other gender": -6.0,
+    "one of two people": -2.5,
     "variant": 1.5,
     "related name": 0.0,
     "unrelated name": -2.0,
@@ -41,6 +42,7 @@ _BIASES = {
 _NEGLIGIBLE = 5.0  # below the best score, in nats; more for a pronoun, whose candidates users see
 _ALIKE = 1.0  # a pair logit
 _SETTLED = 3  # how many mentions make a fact of a name or a gender
+_NEARBY = 8  # mentions
 _DOUBT = 0.3
 _SHOWN = 4
 _FEMININE, _MASCULINE = GENDER_CODES["feminine"], GENDER_CODES["masculine"]
@@ -56,6 +58,7 @@ class Entity:
     names: dict[Name, list[Found]] = field(default_factory=dict, repr=False)  # of a person
     types: np.ndarray | None = None  # the sum of its mentions' probabilities
     members: tuple[Entity, ...] = ()
+    is_they: bool = False
 
     @property
     def size(self) -> int:
@@ -103,6 +106,7 @@ class Cues:
     addressee: int = NONE
     subject: Found | None = None
     is_reflexive: bool = False
+    is_they: bool = False
 
 
 class Entities:
@@ -166,12 +170,19 @@ class Entities:
                 mass = sum([math.exp(ranks[place] - top) for place in places])
                 best = max(places, key=ranks.__getitem__)
             weight = mass * math.exp(self.decoding.pair_weight * agreement)
-            biased = weight * math.exp(_bias(entity, cues))
+            bias = _bias(entity, cues)
+            if cues.is_they and entity.names and not entity.is_they and self._has_company(entity):
+                bias += _BIASES["one of two people"]
+            biased = weight * math.exp(bias)
             total, unbiased, kept = total + biased, unbiased + weight, kept + min(weight, biased)
             weighed.append((biased, entity, numbers[best]))
         weighed.sort(key=lambda option: -option[0])
         options = [(weight / total, entity, number) for weight, entity, number in weighed]
         return options, fresh / total, kept / unbiased
+
+    def _has_company(self, person: Entity) -> bool:
+        """Whether another named person was just mentioned, so that *they* may well be both."""
+        return any(each.entity.names and each.entity is not person for each in self.found[-_NEARBY:])
 
     def _certain(self, cues: Cues) -> Entity | None:
         """A speaker's *I* is that speaker, and a name that was used before is the same entity."""
@@ -222,6 +233,7 @@ class Entities:
     def _note(self, mention: Found, cues: Cues) -> None:
         entity = mention.entity
         entity.mentions.append(mention)
+        entity.is_they |= cues.is_they
         if cues.gender:
             entity.genders[cues.gender] = entity.genders.get(cues.gender, 0) + 1
         if cues.is_label:

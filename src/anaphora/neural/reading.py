@@ -9,6 +9,7 @@ import numpy as np
 
 from anaphora.document import ROOT, Document, Word
 from anaphora.english.names import Name, parse_name
+from anaphora.english.pronouns import PARADIGMS
 from anaphora.neural import features, trees
 from anaphora.neural.arguments import subjects
 from anaphora.neural.config import STATUSES
@@ -25,6 +26,7 @@ CERTAIN = 10.0
 """The mention score of a span that was given."""
 
 _INFERABLE, _AGGREGATE = STATUSES.index("inferable"), STATUSES.index("aggregate")
+_THEY = PARADIGMS["they"].forms
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:
@@ -235,6 +237,7 @@ class Reading:
             if pronoun and head in subject_of:
                 cues.subject = headed.get(subject_of[head])
                 cues.is_reflexive = self._words[head].text.lower().endswith(("self", "selves"))
+            cues.is_they = pronoun and self._words[head].text.lower() in _THEY
             self.entities.add(mention, cues, *links)
             headed.setdefault(head, mention)
             entity = mention.entity

@@ -23,8 +23,12 @@ Names = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str] | Callab
 _MAX_NESTING = 2
 """*Ysolde's brother's dog* is as deep as a name goes."""
 
-_SURE_OF_THE_NAME = 0.8
-"""Below this confidence that a mention's own noun phrase is the chain's best, the former names it."""
+_SURE_OF_THE_NAME = 0.6
+"""Below this confidence in the chain's best phrase, a pronoun takes the words of its own antecedent."""
+
+_NEVER_THEY = ("abstract", "event", "object", "plant", "substance", "time")
+_MEMBERS_REACH = 40
+"""A plural's members are trusted by half if one is named more words than this before its first mention."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +86,10 @@ class Entity:
         if own == best or not (phrase.proper and self.best.proper) or phrase.conjuncts != self.best.conjuncts:
             return own == best
         one, other = parse_name(own, proper=True), parse_name(best, proper=True)
-        return bool(one and other and is_variant(one, other))
+        if not (one and other and is_variant(one, other)):
+            return False
+        # *The House* need not be *the White House*, as *Oke* is *Ada Oke*.
+        return _is_one_person(phrase) or one.parts[0] == other.parts[0]
 
     def phrase_for(self, found: Occurrence) -> tuple[Phrase, float]:
         """The phrase that names a mention, and the confidence that the two are one entity."""
@@ -91,10 +98,28 @@ class Entity:
         if not found.pronoun:
             return self.best, to_best[found][1]
         (near, confidence), (form, of_best) = to_any[found], to_best[found]
-        if to_best[near][1] < _SURE_OF_THE_NAME or not _agrees(self.best, found):
+        # Another name of a thing or a group may be that of a part, however sure the model is.
+        is_other_name = (
+            self.phrases[near].proper and to_best[near][0] is not near and not _is_one_person(self.best)
+        )
+        is_other_name = is_other_name and not near.mention.text.isupper()
+        if (
+            is_other_name
+            or (of_best < _SURE_OF_THE_NAME and to_best[near][0] is not near)
+            or not _agrees(self._source, self.best, found)
+        ):
             return self.phrases[near], confidence
         is_repeated = self._lower(self.phrases[form]) == self._lower(self.best)
         return self.phrases[form] if is_repeated else self.best, of_best
+
+    def confidence_in_first(self, found: Occurrence) -> float:
+        """The confidence in the chain's first mention, and that `found` is the same entity."""
+        first, confidence = self._to_first[found]
+        return confidence * own_confidence(first)
+
+    @cached_property
+    def _to_first(self) -> Routes:
+        return Trust(self._occurrences).routes(lambda found: found is self._occurrences[0])
 
     def antecedent(self, found: Occurrence) -> Occurrence | None:
         """The last mention before this one that is no pronoun, or else the first after it."""
@@ -172,7 +197,7 @@ class Namer:
         return Naming(entity.given, plural, True, confidence, ends_in_plural=plural)
 
     def _from_phrase(self, phrase: Phrase, confidence: float, found: Occurrence, depth: int) -> Naming | None:
-        if phrase.words[0] <= found.first <= phrase.words[-1] or not _agrees(phrase, found):
+        if phrase.words[0] <= found.first <= phrase.words[-1] or not _agrees(self._source, phrase, found):
             return None
         text = self._worded(phrase, found, depth)
         if text is None:
@@ -230,7 +255,13 @@ class Namer:
             if part.best and not part.given:
                 spans.append(self._span(part.best))
             ends_plural = bool(part.best and ends_in_plural(self._source, part.best))
-        confidence = own_confidence(found)
+        confidence = entity.confidence_in_first(found)
+        opening = self._source.by_chain[found.chain.id][0]
+        if opening.mention.confidence is not None and not all(
+            any(0 <= opening.first - other.first <= _MEMBERS_REACH for other in self._source.by_chain[member])
+            for member in found.chain.members
+        ):
+            confidence /= 2
         text = f"{', '.join(texts[:-1])} and {texts[-1]}"
         return Naming(text, True, False, confidence, tuple(spans), True, ends_plural)
 
@@ -242,8 +273,18 @@ class Namer:
         return Naming(speaker, False, True, 1.0) if isinstance(speaker, str) and not quoted else None
 
 
-def _agrees(phrase: Phrase, found: Occurrence) -> bool:
+def _is_one_person(phrase: Phrase) -> bool:
+    return phrase.origin.chain.entity_type in (None, "person") and not phrase.plural
+
+
+def _agrees(source: Source, phrase: Phrase, found: Occurrence) -> bool:
     """A plural description cannot replace a singular pronoun. *They* may well be one person or one firm."""
-    if not (phrase.plural and found.pronoun and found.pronoun.paradigm.number == "singular"):
+    if not found.pronoun or found.pronoun.paradigm.person < 3:
         return True
-    return phrase.proper and (not phrase.conjuncts or found.pronoun.paradigm.gender == "neuter")
+    paradigm = found.pronoun.paradigm
+    if paradigm.number == "singular":
+        return not phrase.plural or (phrase.proper and (not phrase.conjuncts or paradigm.gender == "neuter"))
+    if phrase.plural:
+        return True
+    is_he_or_she = not source.genders_of(found.chain).isdisjoint(("feminine", "masculine"))
+    return not is_he_or_she and (phrase.proper or found.chain.entity_type not in _NEVER_THEY)

@@ -103,8 +103,14 @@ def is_predicate(source: Source, found: Occurrence) -> bool:
         before = source.tree.lower(found.first - 1)
         return before in _BE and source.tree.lower(found.first - 2) not in ("there", "here")
     tree = source.tree
-    return tree.relation(head) == "xcomp" or bool(
-        tree.children(head, "cop") and not tree.children(head, "case")
+    is_role = any(tree.lower(marker) == "as" for marker in tree.children(head, "case"))  # *as captain*
+    is_role = (
+        is_role and not _is_capitalised(source, head) and tree.lower(found.first - 2) not in ("such", "well")
+    )
+    return (
+        is_role
+        or tree.relation(head) == "xcomp"
+        or bool(tree.children(head, "cop") and not tree.children(head, "case"))
     )
 
 

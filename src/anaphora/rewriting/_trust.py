@@ -12,8 +12,8 @@ from anaphora.rewriting._source import Occurrence
 
 Routes = dict[Occurrence, tuple[Occurrence, float]]
 
-_CARRIED = 1.0
-"""The power to which an earlier link's confidence counts: a later mention is new evidence too."""
+_SURE = 0.9
+"""A link this sure adds no doubt to an earlier one, or a long run of pronouns would fade for no reason."""
 
 
 class Trust:
@@ -44,7 +44,8 @@ class Trust:
 
 def _extended(route: tuple[Occurrence, float], link: Occurrence) -> tuple[Occurrence, float]:
     goal, confidence = route
-    return goal, own_confidence(link) * confidence**_CARRIED
+    own = own_confidence(link)
+    return goal, min(own, confidence) if max(own, confidence) >= _SURE else own * confidence
 
 
 def own_confidence(found: Occurrence) -> float:

@@ -24,10 +24,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from anaphora.classic.config import ClassicConfig
     from anaphora.neural.config import ModelConfig
     from anaphora.neural.model import encoder_folder
-    from anaphora.resolver import model_folder
+    from anaphora.resolver import NEURAL, architecture_of, model_folder, split_options
 
-    folder = model_folder(args.model)
+    folder = model_folder(split_options(args.model)[0])
+    if architecture_of(folder) != NEURAL:
+        folder = model_folder(ClassicConfig.load(folder).parser)
     print(encoder_folder(folder, ModelConfig.load(folder), args.encoder, args.to, args.device))
     return 0

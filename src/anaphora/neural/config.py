@@ -35,7 +35,7 @@ class Decoding:
     mention: float = 0.35
     singleton: float = 0.45
     new_entity: float = 0.0
-    pair_weight: float = 0.3
+    pair_weight: float = 0.6
     linked: list[float] = field(default_factory=list)
     first: list[float] = field(default_factory=list)
 

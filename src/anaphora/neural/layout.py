@@ -104,6 +104,20 @@ class Speller:
         ids = self._subwords(f" {text}" if spaced else text)
         return ids if len(ids) <= _LONGEST_WORD else ids[: _LONGEST_WORD - 1] + ids[-1:]
 
+    def with_stops(self, window: Window, capacity: int) -> tuple[list[tuple[int, ...]], np.ndarray]:
+        """What the encoder reads for a window, and which of those words are the window's tokens.
+
+        A full stop is added at the start, as the first word's state is an outlier, and after a sentence that
+        has none, as a heading would otherwise run into the next line.
+        """
+        stop, inner = self._subwords(".")[-1:], window.borders[1:-1]
+        room = max(0, capacity - sum(map(len, window.subwords)))
+        places = [0, *inner[window.tokens["shape"][inner - 1] != 0].tolist()][:room]
+        words = list(window.subwords)
+        for place in reversed(places):
+            words.insert(place, stop)
+        return words, np.insert(np.ones(len(window.tokens), bool), places, False)
+
 
 @dataclass(slots=True)
 class _Segment:

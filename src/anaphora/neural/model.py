@@ -11,7 +11,7 @@ from anaphora.encoder import Encoder, open_session, prepare
 from anaphora.encoder.runtime import check_device
 from anaphora.errors import ModelError
 from anaphora.neural.config import ADAPTERS, BUNDLED, ModelConfig
-from anaphora.neural.layout import Speller
+from anaphora.neural.layout import Speller, Window
 
 
 def graph_path(folder: Path, name: str) -> Path:
@@ -40,11 +40,17 @@ class Model:
     def __init__(self, folder: Path, config: ModelConfig, encoder: Encoder, threads: int | None) -> None:
         self.config = config
         self.encode: Callable[[Sequence[Sequence[int]]], np.ndarray] = encoder
+        self.capacity = encoder.capacity
         self.speller = Speller(config.lexicon, encoder.subwords)
         self.words, self.syntax, self.mentions, self.rough, self.links = (
             Graph(graph_path(folder, name), threads)
             for name in ("words", "syntax", "mentions", "rough", "links")
         )
+
+    def states(self, window: Window) -> np.ndarray:
+        words, kept = self.speller.with_stops(window, self.capacity)
+        states: np.ndarray = self.encode(words)[kept]
+        return states
 
 
 def encoder_folder(

@@ -83,7 +83,7 @@ class Reading:
         tokens = window.tokens
         firsts, lasts = all_spans(window, self.config.longest_mention)
         states, x, arcs, scores = self.model.words(
-            states=self.model.encode(window.subwords)[None],
+            states=self.model.states(window)[None],
             features=features.token_features(window)[None],
             segments=window.segment_of[None],
             firsts=firsts,

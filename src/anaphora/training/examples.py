@@ -34,13 +34,14 @@ class Labels:
 class Example:
     """A document ready to train on. `syntax` has a row of parent token, tag and relation for each token.
 
-    `subwords` has each window's ids and `lengths` each token's share of them. `states` is the file in which
-    `Preparer.encode` keeps their vectors.
+    `subwords` has each window's ids, `lengths` each word's share of them, and `kept` says which words are
+    tokens. `states` is the file in which `Preparer.encode` keeps the tokens' vectors.
     """
 
     windows: list[Window]
     subwords: list[np.ndarray]
-    lengths: np.ndarray
+    lengths: list[np.ndarray]
+    kept: np.ndarray
     states: Path
     syntax: np.ndarray
     labels: dict[int, Labels]
@@ -89,11 +90,13 @@ class Preparer:
             rows += _speaker_rows(rows, speakers, tokens)
             members = {chain.id: chain.members for chain in chains if chain.members}
             found[self.config.scheme_number(scheme)] = Labels(np.array(rows, LABEL), members)
-        digest = hashlib.sha256(repr([window.subwords for window in windows]).encode()).hexdigest()
+        read, kept = zip(*(self.speller.with_stops(w, self.encoder.capacity) for w in windows), strict=True)
+        digest = hashlib.sha256(repr(read).encode()).hexdigest()
         example = Example(
             windows,
-            [np.array([each for ids in window.subwords for each in ids], np.int32) for window in windows],
-            np.array([len(ids) for window in windows for ids in window.subwords], np.int8),
+            [np.array([each for ids in words for each in ids], np.int32) for words in read],
+            [np.array([len(ids) for ids in words], np.int16) for words in read],
+            np.concatenate(kept),
             self.cache / f"{digest[:24]}.npy",
             self._syntax(doc, token_of, segments),
             found,
@@ -106,10 +109,12 @@ class Preparer:
     def encode(self, example: Example) -> None:
         if example.states.is_file():
             return
-        words = iter(np.split(np.concatenate(example.subwords), example.lengths.cumsum()[:-1]))
-        states = [self.encoder([next(words).tolist() for _ in w.tokens]) for w in example.windows]
+        states = [
+            self.encoder([word.tolist() for word in np.split(ids, lengths.cumsum()[:-1])])
+            for ids, lengths in zip(example.subwords, example.lengths, strict=True)
+        ]
         with atomic_write(example.states, binary=True) as file:
-            np.save(file, np.concatenate(states).astype(np.float16))
+            np.save(file, np.concatenate(states)[example.kept].astype(np.float16))
 
     def _syntax(self, doc: Document, token_of: np.ndarray, segments: np.ndarray) -> np.ndarray:
         syntax = np.full((len(segments), 3), UNLABELLED)

@@ -30,11 +30,12 @@ _REPORTS = 20
 def pooled(encoder: torch.nn.Module, examples: list[Example]) -> torch.Tensor:
     """For each token, the mean of its first and last subword's state."""
     states = encoder([ids.tolist() for example in examples for ids in example.subwords])
-    lengths = np.concatenate([example.lengths for example in examples]).astype(np.int64)
-    sizes = [len(window.tokens) for example in examples for window in example.windows]
+    windows = [lengths for example in examples for lengths in example.lengths]
+    lengths, sizes = np.concatenate(windows).astype(np.int64), list(map(len, windows))
+    kept = np.concatenate([example.kept for example in examples])
     lasts = lengths.cumsum() + 2 * np.repeat(np.arange(len(sizes)), sizes)  # past the windows' end marks
     first, last = (
-        rows(states, torch.from_numpy(at).to(states.device)) for at in (lasts - lengths + 1, lasts)
+        rows(states, torch.from_numpy(at[kept]).to(states.device)) for at in (lasts - lengths + 1, lasts)
     )
     return (first + last) / 2
 

@@ -26,7 +26,7 @@ _log = logging.getLogger("anaphora")
 _STEPS = {
     "new_entity": (0.5, -3, 3),
     "pair_weight": (0.3, 0, 1.5),
-    "mention": (0.07, 0.05, 0.6),
+    "mention": (0.07, 0.05, 0.4),  # higher gains next to nothing here, and loses names in short texts
     "singleton": (0.08, 0.1, 0.8),
 }
 _LEAST_GAIN = 0.0005

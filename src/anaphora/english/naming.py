@@ -133,10 +133,14 @@ def _best_name(named: dict[Name, list[Mention]], is_thing: bool) -> Name:
                 or len(named[name]) >= len(named[commonest])
             )
             and commonest.gender in ("unknown", name.gender if name.title else commonest.gender)
-            and (len(named[name]) > 1 or total * _STRAY_SHARE < 1)
+            and (len(named[name]) > total * _STRAY_SHARE or (len(named[name]) > 1 and not commonest.title))
         )
     ]
-    return max(fuller, key=lambda name: (min(len(name.parts), 2), len(named[name]), len(name.parts)))
+    return max(fuller, key=lambda name: (min(_spelt_parts(name), 2), len(named[name]), len(name.parts)))
+
+
+def _spelt_parts(name: Name) -> int:
+    return sum(len(part) > 1 for part in name.parts)
 
 
 def _description_rank(doc: Document, mention: Mention) -> tuple[bool, bool]:

@@ -14,9 +14,10 @@ from itertools import count
 
 import numpy as np
 
-from anaphora.english.names import Name, clash, is_variant, unrelated
+from anaphora.english.names import Name
 from anaphora.neural.config import Decoding
 from anaphora.neural.layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND
+from anaphora.neural.people import SETTLED, are_namesakes, is_guest, kinship
 
 PAIR_LIMIT = 4.0
 """Pair logits are squashed to this size before they are averaged over an entity."""
@@ -41,7 +42,6 @@ _BIASES = {
 
 _NEGLIGIBLE = 5.0  # below the best score, in nats; more for a pronoun, whose candidates users see
 _ALIKE = 1.0  # a pair logit
-_SETTLED = 3  # how many mentions make a fact of a name or a gender
 _NEARBY = 8  # mentions
 _DOUBT = 0.3
 _SHOWN = 4
@@ -193,14 +193,19 @@ class Entities:
 
     def _reviewed(self, entity: Entity, name: Name, numbers: list[int], pairs: list[float]) -> Entity:
         """The entity of a person's name. Its first link binds it for ever, so more uses may undo that."""
-        if _is_guest(name, entity):
+        if is_guest(name, entity.names):
             return self._parted(entity, name)
         alike = {self.found[n].entity for n, pair in zip(numbers, pairs, strict=True) if pair > _ALIKE}
         for other in sorted(alike - {entity}, key=lambda each: each.id):
-            if _are_namesakes(entity, other):
+            is_free = min(entity.speaker, other.speaker) == NONE
+            if (
+                is_free
+                and _gender(entity) == _gender(other) != 0
+                and are_namesakes(entity.names, other.names)
+            ):
                 key = (entity, other) if entity.id < other.id else (other, entity)
                 self._likenesses[key] += 1
-                if self._likenesses[key] >= _SETTLED:
+                if self._likenesses[key] >= SETTLED:
                     return self._merged(*key)
         return entity
 
@@ -225,8 +230,8 @@ class Entities:
             entity.genders[gender] = entity.genders.get(gender, 0) + uses
         for name, mentions in other.names.items():
             entity.names.setdefault(name, []).extend(mentions)
-        for index in (self._of_name, self._of_speaker):
-            index.update({key: entity for key, each in index.items() if each is other})  # type: ignore[attr-defined]
+        self._of_name |= {key: entity for key, each in self._of_name.items() if each is other}
+        self._of_speaker |= {key: entity for key, each in self._of_speaker.items() if each is other}
         other.mentions, other.names = [], {}
         return entity
 
@@ -263,51 +268,13 @@ def _bias(entity: Entity, cues: Cues) -> float:
     if cues.gender in _OPPOSITE and _gender(entity) == _OPPOSITE[cues.gender]:
         bias += _BIASES["other gender"]
     if cues.name and cues.is_human and entity.names:
-        bias += _BIASES[_kinship(cues.name, entity)]
+        bias += _BIASES[kinship(cues.name, entity.names)]
     return bias
 
 
 def _gender(entity: Entity) -> int:
     """The gender that several mentions have settled, or 0. One may be a slip, or a surname like *King*."""
     feminine, masculine = entity.genders.get(_FEMININE, 0), entity.genders.get(_MASCULINE, 0)
-    if max(feminine, masculine) < max(_SETTLED, 2 * min(feminine, masculine)):
+    if max(feminine, masculine) < max(SETTLED, 2 * min(feminine, masculine)):
         return 0
     return _FEMININE if feminine > masculine else _MASCULINE
-
-
-def _usual_names(entity: Entity) -> list[Name]:
-    """A person's names, the most used first, without those that are rare beside it."""
-    names = sorted(entity.names, key=lambda name: -len(entity.names[name]))
-    return [name for name in names[:3] if 3 * len(entity.names[name]) >= len(entity.names[names[0]])]
-
-
-def _kinship(name: Name, entity: Entity) -> str:
-    """How a person's name stands to those that an entity has."""
-    usual, is_settled = _usual_names(entity), sum(map(len, entity.names.values())) >= _SETTLED
-    if any(clash(name, known) for known in usual):
-        return "settled other name" if is_settled else "clashing name"
-    if not all(unrelated(name, known) for known in entity.names):
-        return "variant" if any(is_variant(name, known) for known in usual) else "related name"
-    # A first name may meet its surname early on. Later, a strange name is another person.
-    return "settled other name" if is_settled else "unrelated name"
-
-
-def _is_guest(name: Name, entity: Entity) -> bool:
-    """Whether a name keeps coming back to a person known by another, and no fuller name has both."""
-    if len(entity.names) < 2 or len(entity.names.get(name, ())) < _SETTLED:
-        return False
-    host = _usual_names(entity)[0]
-    if host == name or not (clash(name, host) or unrelated(name, host)):
-        return False
-    return clash(name, host) or not any(
-        is_variant(full, name) and is_variant(full, host) for full in entity.names
-    )
-
-
-def _are_namesakes(one: Entity, other: Entity) -> bool:
-    """Whether two people's commonest names are forms of one, and nothing tells them apart."""
-    if not (one.names and other.names) or min(one.speaker, other.speaker) != NONE:
-        return False
-    ours, theirs = _usual_names(one), _usual_names(other)
-    is_one_name = is_variant(ours[0], theirs[0]) and not any(clash(a, b) for a in ours for b in theirs)
-    return is_one_name and _gender(one) == _gender(other) != 0

@@ -5,12 +5,15 @@ leaves it out, and one that starts with `>>>` is a doctest.
 """
 
 import ast
+import dataclasses
 import doctest
+import inspect
 import re
 import shlex
 from collections import Counter
 from functools import cache
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -18,15 +21,17 @@ from urllib.parse import unquote
 import pytest
 
 import anaphora
-from anaphora import cli
+from anaphora import Chain, Document, Mention, cli
 from anaphora.errors import MissingExtraError
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+REFERENCE = (ROOT / "docs/reference.md").read_text("utf-8")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 _FENCE = re.compile(r"^(?P<indent> *)```(?P<language>\w*)\n(?P<code>.*?)^(?P=indent)```$", re.M | re.S)
 _LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)|<img [^>]*?src=\"([^\"]+)\"")
+_MODULES = dict(re.findall(r"(?ms)^### `([\w.]+)`$(.*?)(?=^#|\Z)", REFERENCE))
 _OPTIONAL = {"datasets", "fastapi", "langchain_core", "pandas", "pyarrow", "ray", "spacy", "torch"}
 
 
@@ -163,12 +168,26 @@ def test_every_command_has_help_with_an_example_that_parses(name, capsys):
         check_parses(arguments, capsys)
 
 
-def test_the_reference_has_every_command_and_public_name():
-    reference = (ROOT / "docs/reference.md").read_text("utf-8")
-    assert not [name for name in cli.COMMANDS if f"`{name}`" not in reference]
-    modules = [anaphora, *map(import_module, re.findall(r"(?m)^### `(anaphora\.[\w.]+)`$", reference))]
-    public = [(module.__name__, name) for module in modules for name in module.__all__]
-    assert not [f"{module}.{name}" for module, name in public if not re.search(rf"`{name}\b", reference)]
+def test_the_reference_has_every_command_top_level_name_and_field():
+    fields = [field.name for kind in (Document, Chain, Mention) for field in dataclasses.fields(kind)]
+    names = [*cli.COMMANDS, *anaphora.__all__, *fields]
+    assert not [name for name in names if not re.search(rf"`{name}[`(]", REFERENCE)]
+
+
+@pytest.mark.parametrize("module", _MODULES)
+def test_what_the_reference_lists_exists_with_those_arguments(module):
+    try:
+        imported = import_module(module)
+    except MissingExtraError as error:
+        pytest.skip(str(error))
+    first_column = " ".join(re.findall(r"(?m)^\| (`.*?) \|", _MODULES[module]))
+    entries = re.findall(r"`([\w.]+)(?:\((.*?)\))?`", first_column)
+    assert entries
+    for name, arguments in entries:
+        found = attrgetter(name)(imported)
+        if arguments:
+            real = iter(inspect.signature(found).parameters)
+            assert all(each in real for each in re.findall(r"\w+", arguments)), f"{name}({arguments})"
 
 
 def test_the_checks_find_what_they_look_for(tmp_path):

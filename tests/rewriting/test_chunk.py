@@ -108,3 +108,11 @@ def test_chunks_fit_and_cover_every_word(size, overlap):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         chunk(REPORT, **options)
+
+
+def test_a_heading_stays_with_its_section():
+    doc = marked("The wall fell in March.\n\n## Repairs\n\nWork starts in June.")
+    assert [part.text for part in chunk(doc, size=40)] == [
+        "The wall fell in March.",
+        "## Repairs\n\nWork starts in June.",
+    ]

@@ -197,3 +197,9 @@ def test_a_pronoun_takes_its_own_antecedent_where_the_name_is_in_doubt():
 
 def test_they_does_not_become_a_person_who_is_he():
     assert rewrite(marked("{1 Ben} said {1 he} liked what {1 they} found.")).text.endswith("they found.")
+
+
+def test_a_well_known_person_goes_by_the_usual_name():
+    for uses, name in ((2, "Ana Oke"), (60, "Ana")):
+        doc = marked("{1 Ana Oke} came. " * 2 + "{1 Ana} sat. " * uses + "{1 She} left.")
+        assert rewrite(doc).text.endswith(f"sat. {name} left.")

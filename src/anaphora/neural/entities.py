@@ -31,11 +31,11 @@ _BIASES = {
     "addressee": 1.0,
     "bystander": -2.0,
     "other gender": -6.0,
-    "one of two people": -2.5,
+    "they of one": -2.5,
     "variant": 1.5,
     "related name": 0.0,
-    "unrelated name": -2.0,
-    "clashing name": -3.0,
+    "unrelated name": -3.5,
+    "clashing name": -4.0,
     "settled other name": -_NEVER,
 }
 """In nats, chosen on the dev sets. The first two count for every entity, against a new one."""
@@ -171,8 +171,8 @@ class Entities:
                 best = max(places, key=ranks.__getitem__)
             weight = mass * math.exp(self.decoding.pair_weight * agreement)
             bias = _bias(entity, cues)
-            if cues.is_they and entity.names and not entity.is_they and self._has_company(entity):
-                bias += _BIASES["one of two people"]
+            if cues.is_they and not entity.is_they and self._is_too_few(entity):
+                bias += _BIASES["they of one"]
             biased = weight * math.exp(bias)
             total, unbiased, kept = total + biased, unbiased + weight, kept + min(weight, biased)
             weighed.append((biased, entity, numbers[best]))
@@ -180,9 +180,12 @@ class Entities:
         options = [(weight / total, entity, number) for weight, entity, number in weighed]
         return options, fresh / total, kept / unbiased
 
-    def _has_company(self, person: Entity) -> bool:
-        """Whether another named person was just mentioned, so that *they* may well be both."""
-        return any(each.entity.names and each.entity is not person for each in self.found[-_NEARBY:])
+    def _is_too_few(self, entity: Entity) -> bool:
+        """Whether an entity is a *he* or a *she*, or one of two people just named: *they* is then more."""
+        if sum(entity.genders.get(gender, 0) for gender in _OPPOSITE) > 1:
+            return True
+        others = (each.entity for each in self.found[-_NEARBY:])
+        return bool(entity.names) and any(other.names and other is not entity for other in others)
 
     def _certain(self, cues: Cues) -> Entity | None:
         """A speaker's *I* is that speaker, and a name that was used before is the same entity."""

@@ -19,6 +19,8 @@ from anaphora.rewriting._source import Occurrence
 SIZE = 1000
 """The default size of a chunk, in characters."""
 
+_LONGEST_HEADING = 12
+
 
 @dataclass(frozen=True, slots=True)
 class ChunkEntity:
@@ -188,6 +190,7 @@ class _Packer:
         if reach < len(self._source.words):
             # Half a chunk is a fair price for ending with the paragraph.
             ends.sort(key=lambda end: end in self._paragraphs and 2 * (end - first) >= reach - first)
+            ends.sort(key=lambda end: not self._follows_heading(end))
         ends.reverse()
         if first == covered:
             inside = range(min(ends, default=reach + 1) - 1, first, -1)
@@ -200,6 +203,13 @@ class _Packer:
             return None
         # Not even one word fits with its name. It is given whole and as it stands.
         return apply(self._source.doc.text, (), *self._span(first, first + 1)), first + 1
+
+    def _follows_heading(self, end: int) -> bool:
+        """Whether the sentence that ends here is a heading, which belongs with what comes after it."""
+        first, words = self._sentences[bisect_left(self._sentences, end) - 1], self._source.words
+        is_line = first in self._paragraphs and end in self._paragraphs and end - first <= _LONGEST_HEADING
+        opener, closer = words[first].text, words[end - 1].text
+        return is_line and (opener.startswith("#") or (opener[0].isupper() and closer[-1].isalnum()))
 
     def _overlap_start(self, first: int, end: int) -> int:
         """Where the chunk after the one from `first` to `end` starts."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,6 +26,9 @@ _MAX_NESTING = 2
 
 _SURE_OF_THE_NAME = 0.6
 """Below this confidence in the chain's best phrase, a pronoun takes the words of its own antecedent."""
+
+_WELL_KNOWN = 50
+"""An entity that is named this often goes by its usual name, not its fullest."""
 
 _NEVER_THEY = ("abstract", "event", "object", "plant", "substance", "time")
 _MEMBERS_REACH = 40
@@ -53,9 +57,9 @@ class Entity:
     def __init__(self, source: Source, chain: Chain, given: str | None) -> None:
         occurrences = source.by_chain[chain.id]
         self.phrases = {found: phrase for found in occurrences if (phrase := phrase_of(source, found))}
+        self._source, self._occurrences = source, occurrences
         self.best = self._best(source, chain)
         self.given = given or _outside_name(chain)
-        self._source, self._occurrences = source, occurrences
         self._antecedents = [found for found in occurrences if not found.pronoun]
 
     def _best(self, source: Source, chain: Chain) -> Phrase | None:
@@ -64,6 +68,10 @@ class Entity:
             return next(iter(phrases), None)
         exact = next((phrase for phrase in phrases if phrase.origin.mention.text == chain.name), None)
         phrases = [phrase for phrase in phrases if phrase.proper] or phrases
+        wordings = Counter(tuple(self._lower(phrase)) for phrase in phrases if phrase.proper)
+        if wordings.total() >= _WELL_KNOWN:
+            usual = list(wordings.most_common(1)[0][0])
+            return next(phrase for phrase in phrases if self._lower(phrase) == usual)
         if exact in phrases:
             return exact
         best = best_mention(source.doc, replace(chain, mentions=[p.origin.mention for p in phrases]))

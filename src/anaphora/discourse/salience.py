@@ -21,7 +21,7 @@ def salience_features(doc: Document) -> Iterator[tuple[float, ...]]:
             yield (0.0,) * len(WEIGHTS)
             continue
         first = mentions[0].start / length
-        forms = {mention.form for mention in mentions}
+        forms = {mention.form for mention in mentions} if len(mentions) > 1 else {mentions[0].form}
         yield (
             1.0,
             math.log(len(mentions) / most),

@@ -43,7 +43,7 @@ def halves(tree: Tree, mention: Mention) -> tuple[Span, Span] | None:
     first, end = mention.word_spans[0]
     if not 1 < end - first <= _LONGEST or tree.words[mention.head].upos not in ("NOUN", "PROPN"):
         return None
-    if not any(word.upos == "PROPN" for word in tree.words[first:end]):
+    if "PROPN" not in [word.upos for word in tree.words[first:end]]:
         return None
     if any(word < end and tree.words[word].upos == "PROPN" for word in tree.children(mention.head, "conj")):
         return None  # "Chemist Ana and Ben": the conjuncts are mentions of their own.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from anaphora.document import Document, Form, Gender, Mention, Number
@@ -48,15 +49,8 @@ class Verdict(NamedTuple):
 
 def features(doc: Document, tree: Tree, mention: Mention) -> Features:
     """Read an English mention's features from its words. Tags and a tree help, and are not needed."""
-    if len(mention.text) <= 10:
-        if found := pronoun(mention.text):
-            number = _pronoun_number(mention.text, found.paradigm.number)
-            return Features("pronoun", number, found.paradigm.person, found.paradigm.gender)
-        lower = mention.text.lower()
-        if lower in DEMONSTRATIVES:
-            return Features("pronoun", "plural" if lower in _PLURAL_WORDS else "singular", 3, "unknown")
-        if lower in ("'s", "’s"):  # let's
-            return Features("pronoun", "plural", 1, "unknown")
+    if len(mention.text) <= 10 and (known := _of_pronoun(mention.text)):
+        return known
     head = tree.head(mention)
     if head is None or doc.words[head].upos is None:
         return _untagged(doc, mention)
@@ -64,6 +58,17 @@ def features(doc: Document, tree: Tree, mention: Mention) -> Features:
     if is_coordination(tree, mention) and not (form == "name" and mention.entity_type == "organization"):
         return Features(form, "plural", 3, "unknown")
     return Features(form, _number(tree, mention, head), 3, _gender(doc, tree, mention, head))
+
+
+@lru_cache(maxsize=4096)
+def _of_pronoun(text: str) -> Features | None:
+    if found := pronoun(text):
+        number = _pronoun_number(text, found.paradigm.number)
+        return Features("pronoun", number, found.paradigm.person, found.paradigm.gender)
+    lower = text.lower()
+    if lower in DEMONSTRATIVES:
+        return Features("pronoun", "plural" if lower in _PLURAL_WORDS else "singular", 3, "unknown")
+    return Features("pronoun", "plural", 1, "unknown") if lower in ("'s", "’s") else None  # let's
 
 
 def _pronoun_number(text: str, number: Number) -> Number:

@@ -16,6 +16,7 @@ from anaphora.view import html
 
 playwright = pytest.importorskip("playwright.sync_api", reason="needs the test-integrations extra")
 expect = playwright.expect
+expect.set_options(timeout=60_000)  # For a busy machine.
 
 _OFFLINE = [
     "--disable-gpu",

@@ -34,7 +34,7 @@ _FORMAT = 1
 _STATE = "component.json"
 _MODEL = "model"
 # Where spaCy would keep the extension itself.
-_CLUSTERS = ("._.", "coref_clusters", None, None)
+_CLUSTERS: Any = ("._.", "coref_clusters", None, None)
 
 _Clusters = list[list[tuple[int, int]]]
 

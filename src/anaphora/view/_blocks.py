@@ -31,7 +31,9 @@ def blocks(doc: Document, longest: int) -> list[Block]:
     """Blocks of at most `longest` characters, which leave out only the white space between them."""
     text = doc.text
     cuts = {0, len(text), *(match.end() for match in _BLANK_LINE.finditer(text))}
-    starts, turns, speaker = [], {}, None
+    starts = []
+    turns: dict[int, str | None] = {}
+    speaker: str | None = None
     for sentence in doc.sentences:
         if sentence.first_word == sentence.end_word:
             continue

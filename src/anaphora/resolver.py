@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from anaphora import discourse
 from anaphora.conversation import Conversation
-from anaphora.document import Document, check_size
+from anaphora.document import Document, Sentence, check_size
 from anaphora.encoder.runtime import check_device
 from anaphora.errors import InputError, ModelError
 from anaphora.neural.config import CONFIG
@@ -134,6 +134,8 @@ def _with_words(given: str | Document) -> Document:
         )
     check_size(len(given.text))
     doc = given.unlabelled()
+    if doc.words and not doc.sentences:
+        doc.sentences = [Sentence(0, len(doc.words))]
     if given.given_mentions is not None:
         doc.given_mentions = [replace(mention) for mention in given.given_mentions]
     return align(doc)

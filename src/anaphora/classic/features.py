@@ -28,6 +28,7 @@ CHANCES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 SENTENCES = (1, 2, 3, 4, 6, 9, 15, 30)
 INCLUSIONS = ("no words", "same words", "within", "adds words", "overlap", "disjoint")
 _HEADS = [*PRONOUNS, "this", "that", "there", "here", "one"]
+_PERSONAL = frozenset({"feminine", "masculine", "nonbinary"})
 _REASONS = frozenset({"because", "since", "as", "for", "cause", "'cause"})
 
 
@@ -241,10 +242,12 @@ def _number_match(a: Phrase, b: Phrase) -> str:
     return "collective or singular they" if allows else VERDICTS[allows]
 
 
-@PAIR.choice([*VERDICTS.values(), "usual for the name", "unusual for the name"])
+@PAIR.choice([*VERDICTS.values(), "opposite", "usual for the name", "unusual for the name"])
 def _gender_match(a: Phrase, b: Phrase) -> str:
-    """Agreement in stated gender, or else with the gender that a first name usually has"""
+    """Agreement in stated gender, with the entity type, or with a first name's usual gender"""
     allows = agreement.gender_agreement(a.mention, b.mention).allows
+    if allows is False and {a.mention.gender, b.mention.gender} <= _PERSONAL:
+        return "opposite"
     if allows is None:
         for stated, named in ((a, b), (b, a)):
             if stated.mention.gender in ("feminine", "masculine") and named.usual_gender != "unknown":
@@ -289,7 +292,9 @@ def _quoted(a: Phrase, b: Phrase) -> str:
     return "anaphor" if a.voice[1] else "antecedent" if b.voice[1] else "neither"
 
 
-@PAIR.choice(["no", "same", "across quotations", "reported speaker", "addressed by name", "other"])
+@PAIR.choice(
+    ["no", "same", "across quotations", "reported speaker", "addressed by name", "another party", "unclear"]
+)
 def _participant(a: Phrase, b: Phrase) -> str:
     """Whether *I*, *we* or *you* picks out the same party to the talk as the other mention"""
     if a.mention.person == b.mention.person == 3:
@@ -301,8 +306,12 @@ def _participant(a: Phrase, b: Phrase) -> str:
             if deictic.paradigm == "you" and other.mention.role == "vocative" and a.voice == b.voice:
                 return "addressed by name"
     if a.voice[1] != b.voice[1]:
-        return "across quotations" if a.voice[1] and b.voice[1] and a.paradigm == b.paradigm else "other"
-    return "same" if _party(a) == _party(b) else "other"
+        return "across quotations" if a.voice[1] and b.voice[1] and a.paradigm == b.paradigm else "unclear"
+    if _party(a) == _party(b):
+        return "same"
+    paradigms, are_named = {a.paradigm, b.paradigm}, bool(a.voice[0] and b.voice[0])
+    is_apart = paradigms == {"i", "you"} if a.voice == b.voice else paradigms == {"i"} and are_named
+    return "another party" if is_apart else "unclear"
 
 
 @PAIR.choice(["no", "same speaker", "addressee", "other speaker"])
@@ -315,13 +324,15 @@ def _label(a: Phrase, b: Phrase) -> str:
     return "addressee" if "you" in (a.paradigm, b.paradigm) else "same speaker"
 
 
-@PAIR.choice(["free", "bound reflexive", "forbidden"])
+@PAIR.choice(["free", "bound reflexive", "forbidden pronoun", "forbidden"])
 def _binding(a: Phrase, b: Phrase) -> str:
     """A reflexive takes its clause's subject; a plain object pronoun, or a noun phrase, does not"""
     if a.sentence != b.sentence:
-        return "forbidden" if _is_reflexive(a) and a.mention.person == 3 else "free"
+        return "forbidden pronoun" if _is_reflexive(a) and a.mention.person == 3 else "free"
     allows = binding(a.passage.tree, a.mention, b.mention).allows
-    return "forbidden" if allows is False else "bound reflexive" if allows and _is_reflexive(a) else "free"
+    if allows is False:
+        return "forbidden pronoun" if a.form == "third person" else "forbidden"
+    return "bound reflexive" if allows and _is_reflexive(a) else "free"
 
 
 @PAIR.choice(

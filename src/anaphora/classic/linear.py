@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -18,11 +19,12 @@ class Linear:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Linear:
-        return cls(arrays["cues"].tobytes().decode("utf-8", "surrogatepass").split("\n"), arrays["weights"])
+        text = zlib.decompress(arrays["cues"].tobytes()).decode("utf-8", "surrogatepass")
+        return cls(text.split("\n"), arrays["weights"])
 
     @property
     def arrays(self) -> dict[str, np.ndarray]:
-        text = "\n".join(self._rows).encode("utf-8", "surrogatepass")
+        text = zlib.compress("\n".join(self._rows).encode("utf-8", "surrogatepass"))
         return {"cues": np.frombuffer(text, np.uint8), "weights": self._weights.astype(np.float16)}
 
     @property

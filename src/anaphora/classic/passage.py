@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import defaultdict
 
 from anaphora.classic.lexicon import classes, singular
 from anaphora.document import Document
+from anaphora.english.names import initials
 from anaphora.english.syntax import Tree
 from anaphora.text import quotations
 
@@ -41,10 +43,21 @@ class Passage:
             self.places[stem].append(number)
             if self.tree.relation(number) not in _INSIDE_A_PHRASE:
                 self.heads[stem].append(number)
+        self._add_acronyms()
         self.addressees = _addressees(doc)
         self.labels = {sentence.label_name for sentence in doc.sentences if sentence.label_name}
         speakers = {sentence.speaker for sentence in doc.sentences} - {None}
         self.genre = GENRES[min(len(speakers), 2)]
+
+    def _add_acronyms(self) -> None:
+        """Count a name that is spelt out as a use of its acronym, where the text has that."""
+        capitals = {word.text for word in self.words if word.text.isupper() and len(word.text) > 1}
+        for head in range(len(self.words) if capitals else 0):
+            if self.tags[head] in ("PROPN", "NOUN") and self.tree.relation(head) not in _INSIDE_A_PHRASE:
+                first, end = self.tree.phrase(head, "case", "cc", "appos", "punct", "acl", "conj")
+                for letters in initials([word.text for word in self.words[first:end]]) & capitals:
+                    insort(self.places[letters.lower()], head)
+                    insort(self.heads[letters.lower()], head)
 
     def text(self, word: int | None) -> str:
         """The word in lower case; empty where there is none."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ FORMS = ("indefinite", "definite", "name", "third person", "first or second pers
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB", "X"})
 _NAME_GENDERS: dict[str, Gender] = {"feminine-name": "feminine", "masculine-name": "masculine"}
 _MOST_WORDS = 40
+_TITLES = frozenset({"mr", "mrs", "ms", "mx", "dr", "prof"})
+_SOMEONE = re.compile("(some|any|every|no)(one|body)")
 
 
 class Judgement(NamedTuple):
@@ -111,7 +114,7 @@ def type_by_rule(passage: Passage, span: Span) -> dict[str, float]:
     text = passage.words[head].text
     if passage.tags[head] != "PROPN" and (found := pronoun(text)):
         return {} if found.paradigm.forms[0] in ("it", "they") else {"person": 1.0}
-    if (span.first, span.end) in passage.labels or text.lower().endswith(("body", "meone", "yone")):
+    if _is_someone(passage, span) or _SOMEONE.fullmatch(text.lower()):
         return {"person": 1.0}
     if len(text) == 4 and text.isdigit():
         return {"time": 1.0}
@@ -125,12 +128,20 @@ def type_by_rule(passage: Passage, span: Span) -> dict[str, float]:
     return {TYPE_OF_CLASS[classes[0]]: 1.0} if classes else {}
 
 
+def _is_someone(passage: Passage, span: Span) -> bool:
+    """Whether the span is a speaker's label or has a title, so that *Mr. Park* is no place."""
+    if (span.first, span.end) in passage.labels:
+        return True
+    is_titled = passage.lower[span.first].rstrip(".") in _TITLES and span.end - span.first > 1
+    return is_titled and span.first in (span.head, *passage.tree.children(span.head, "nmod:desc", "compound"))
+
+
 def _phrase(passage: Passage, span: Span, judgement: Judgement, number: int) -> Phrase:
     doc, tree, stems, tags = passage.doc, passage.tree, passage.stems, passage.tags
     first, end, head = span.first, span.end, span.head
     is_label = (first, end) in passage.labels
-    if is_label:
-        judgement = judgement._replace(types=type_by_rule(passage, span))
+    if _is_someone(passage, span):
+        judgement = judgement._replace(types={"person": 1.0})
     mention = doc.mention_of_words(first, end)
     mention.head, mention.role = head, tree.role(head)
     mention.entity_type = max(judgement.types, key=judgement.types.__getitem__, default=None)

@@ -20,14 +20,17 @@ NEVER = -100.0
 PRIORS: Weights = {
     "pair.verb-semantics": {"cause": 1.5, "not the cause": -1.5},
     "pair.selection": {"fits": 1.5, "does not fit": -1.5},
+    "pair.gender-match": {"opposite": -5},
+    "pair.binding": {"forbidden pronoun": -3},
+    "pair.participant": {"another party": -8},
     "pair.label": {"same speaker": 12, "addressee": 6, "other speaker": -12},
 }
 """What every model adds for evidence that corpora show too rarely to learn from."""
 
 _CONSTRAINTS: Weights = {
     "pair.number-match": {"clash": NEVER},
-    "pair.gender-match": {"clash": NEVER},
-    "pair.binding": {"forbidden": NEVER},
+    "pair.gender-match": {"clash": NEVER, "opposite": NEVER},
+    "pair.binding": {"forbidden": NEVER, "forbidden pronoun": NEVER},
     "cluster.gender-match": {"clash": NEVER},
     "cluster.binding": {"forbidden": NEVER},
     "cluster.names": {"clash": NEVER},
@@ -50,6 +53,7 @@ _SALIENCE: Weights = {
     "antecedent.entity-type": {"time": -2},
     "antecedent.form": {"third person": 1},
     "pair.construction": {"subject of its clause": 0.5, "inside": -3},
+    "pair.verb-semantics": {"cause": 1, "not the cause": -1},
     "pair.parallel": {"same role": 0.2, "both": 0.6},
     "pair.quoted": {"anaphor": -1.5, "antecedent": -1.5},
     "cluster.size": (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8),

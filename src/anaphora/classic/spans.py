@@ -89,7 +89,7 @@ def phrases_of(passage: Passage, head: int) -> list[Span]:
     joint = None
     for child in tree.children(head):
         relation = tree.relation(child)
-        if child < head or (stop := tree.phrase(child)[1]) - first > LONGEST:
+        if child < head or (stop := _end(passage, child)) - first > LONGEST:
             continue
         if relation == "conj":
             if passage.tags[child] in NOMINAL_TAGS and not tree.children(child, "cop", "nsubj"):
@@ -108,7 +108,11 @@ def refers_by_rule(passage: Passage, head: int) -> bool:
     """Whether a head is left after dropping stop words, quantities, parts of names and empty *it*."""
     tree, lower, tag = passage.tree, passage.lower[head], passage.tags[head]
     relation = passage.relation(head)
-    if lower in _STOP_WORDS or is_pleonastic(passage, head) or is_quantity(passage, head):
+    if (
+        (lower in _STOP_WORDS and tag != "PROPN")
+        or is_pleonastic(passage, head)
+        or is_quantity(passage, head)
+    ):
         return False
     if tag not in NOMINAL_TAGS:
         return lower in DEMONSTRATIVES
@@ -186,6 +190,12 @@ def _start(passage: Passage, head: int) -> int:
     return max(first, head - LONGEST // 2, tree.sentence_span(head)[0])
 
 
+def _end(passage: Passage, child: int) -> int:
+    """Where a dependent's phrase ends. An appositive hung on a part of a name belongs to the whole name."""
+    tree = passage.tree
+    return tree.phrase(child, *(("appos", "punct") if tree.relation(child) == "flat" else ()))[1]
+
+
 def _variants(passage: Passage, head: int) -> list[Span]:
     tree, usual = passage.tree, phrases_of(passage, head)
     first = usual[0].first
@@ -195,7 +205,7 @@ def _variants(passage: Passage, head: int) -> list[Span]:
         relation = tree.relation(child)
         if child > head and (relation in _AFTER or relation in _MAYBE_AFTER):
             joint = joint or relation == "conj"
-            if (end := tree.phrase(child)[1]) - first <= LONGEST:
+            if (end := _end(passage, child)) - first <= LONGEST:
                 spans.append(Span(first, end, head, joint))
     if first and tree.parent(first - 1) == head and tree.relation(first - 1) in ("advmod", "cc", "dep"):
         spans += [span._replace(first=first - 1) for span in usual if passage.tags[first - 1] != "CCONJ"]

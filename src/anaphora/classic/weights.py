@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,5 +66,5 @@ def _under(arrays: Mapping[str, np.ndarray], prefix: str) -> dict[str, np.ndarra
 def _reading(path: Path) -> Iterator[dict[str, np.ndarray]]:
     try:
         yield load_file(path)
-    except (OSError, SafetensorError, KeyError, ValueError, TypeError) as error:
+    except (OSError, SafetensorError, zlib.error, KeyError, ValueError, TypeError) as error:
         raise ModelError(f"{path}: not readable weights ({error!r})") from error

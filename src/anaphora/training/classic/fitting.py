@@ -22,6 +22,7 @@ Loss = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """From the rows' scores to the first and second derivatives of their loss."""
 
 _RAREST_CUE = 2
+_LEAST_WEIGHT = 0.15
 _REGULARISATION = 0.5
 
 
@@ -148,7 +149,7 @@ class CueTable:
                 model.fit(self._table[used], labels[used])
             columns = [0] if outputs == 1 else model.classes_[-len(model.coef_) :]
             weights[:, columns] = model.coef_.T
-        matters = abs(weights).max(axis=1, initial=0) >= 0.1
+        matters = abs(weights).max(axis=1, initial=0) >= _LEAST_WEIGHT
         matters[0] = True
         weights[~matters] = 0
         return Linear(self._cues[matters].tolist(), weights[matters]), self._table @ weights

@@ -20,9 +20,9 @@ Architecture = Literal["mention-pair", "mention-rank", "entity"]
 class ClassicRecipe:
     """`train` and `dev` are relative to the corpus folder, and `exclude` holds patterns of document ids.
 
-    A model that has `start_from` keeps that model's trees and adds its own. `syntax` is the `corpus`'s where
-    it has any, or always `predicted` by `parser`. `objective` says which antecedents are right for
-    `mention-rank`: any of the `latent` ones, or the `closest`. `options` are as in `classic.config.Options`.
+    A model that has `start_from` keeps that model's trees and adds its own. `parser` gives syntax where the
+    corpus has none. `objective` says which antecedents are right for `mention-rank`: any of the `latent`
+    ones, or the `closest`. `options` are as in `classic.config.Options`.
     """
 
     architecture: Architecture
@@ -33,7 +33,6 @@ class ClassicRecipe:
     language: str = "en"
     start_from: str | None = None
     parser: str = "fast"
-    syntax: Literal["corpus", "predicted"] = "corpus"
     objective: Literal["latent", "closest"] = "latent"
     trees: int = 300
     seed: int = 1

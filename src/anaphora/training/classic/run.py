@@ -18,7 +18,7 @@ from anaphora.classic.config import ClassicConfig, Options
 from anaphora.classic.model import ClassicModel, open_classic
 from anaphora.classic.parser import Parser, has_syntax
 from anaphora.classic.passage import Passage
-from anaphora.document import Document, Word
+from anaphora.document import Document
 from anaphora.errors import InputError
 from anaphora.evaluation.predicting import has_singletons, predict
 from anaphora.neural.config import CONFIG
@@ -32,7 +32,11 @@ from anaphora.training.classic.recipe import ClassicRecipe
 _log = logging.getLogger("anaphora")
 
 # A pair classifier has seen only mentions with an antecedent, so something else must say which those are.
-_OPTIONS = {"mention-pair": Options(anaphoric=0.45)}
+_OPTIONS = {
+    "mention-pair": Options(anaphoric=0.45),
+    "mention-rank": Options(link=0.4),
+    "entity": Options(link=0.4),
+}
 
 
 def train(
@@ -45,7 +49,7 @@ def train(
     encoder_source: Path | None = None,
     progress: bool = False,
 ) -> dict[str, float]:
-    """Train on `docs`, which get syntax if they need it, and write the model. Returns its CoNLL F1 on `dev`."""
+    """Train on `docs`, which get any missing syntax, and write the model. Returns its CoNLL F1 on `dev`."""
     _check_output(output)
     open_neural = partial(open_model, threads=threads, encoder=encoder_source)
     start = None
@@ -61,8 +65,6 @@ def train(
         raise InputError(f"the parser must be a neural model, and {recipe.parser} is none")
     parser = Parser(partial(open_neural, parser_folder), recipe.language)
     for doc in tqdm(docs, "syntax", disable=None if progress else True):
-        if recipe.syntax == "predicted":
-            doc.words = [Word(word.start, word.end, word.text) for word in doc.words]
         parser.complete(doc)
     with threadpool_limits(threads):
         model = fit(recipe, docs, parser, start, threads)
@@ -85,7 +87,7 @@ def fit(
     threads: int | None,
 ) -> ClassicModel:
     """The model of documents that have syntax."""
-    usual = start.config.options if start else _OPTIONS.get(recipe.architecture, Options())
+    usual = start.config.options if start else _OPTIONS[recipe.architecture]
     options = usual.changed(recipe.options, recipe.architecture)
     boosting, passages = Boosting(recipe.trees, recipe.seed, threads), [Passage(doc) for doc in docs]
     _log.info("Fitting the mention classifiers")

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from marked_text import marked
 
+from anaphora import Document
 from anaphora.english.names import parse_name
 from anaphora.neural.arguments import subjects
 from anaphora.neural.config import Decoding
 from anaphora.neural.entities import Cues, Entities, Found
+from anaphora.neural.hints import Hints
 from anaphora.neural.layout import GENDER_CODES, NONE
 from anaphora.neural.rivals import without_rivals
 
@@ -28,7 +30,7 @@ def entities():
 def test_an_object_is_its_subject_only_if_reflexive(entities):
     ana, bea = add(entities, name="Ana"), add(entities, name="Bea")
     assert add(entities, [6, 0], subject=ana).entity is bea.entity
-    assert add(entities, [1, 2], subject=ana, is_reflexive=True).entity is ana.entity
+    assert add(entities, [1, 2], favoured=ana).entity is ana.entity
 
 
 def test_two_people_fused_by_their_first_link_come_apart(entities):
@@ -72,3 +74,23 @@ def test_a_head_has_one_span_and_a_weak_coordination_is_a_candidate():
     firsts, lasts = np.array([(0, 1), (3, 3), (1, 1), (0, 3), (3, 4)]).T
     scores = np.array([2.0, 1.5, 1.0, -2.0, -2.0])
     assert without_rivals([0, 1, 2], firsts, lasts, scores, (parents, conjuncts, np.zeros(5))) == [0, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "is_pointed_at"),
+    [
+        ("Quill Valley Gas grew QVG", "organization", True),
+        ("Quill Valley Gas grew QVC", "organization", False),
+        ("Quill Valley Gas grew the firm", "organization", True),
+        ("Quill Valley Gas grew the town", "organization", False),
+        ("Ada Lind Oke uses they / them", "person", True),
+        ("Ada Lind Oke says they left early", "person", False),
+    ],
+)
+def test_wordings_that_point_at_a_name(entities, text, kind, is_pointed_at):
+    words = Document.from_words([text.split()]).words
+    name, hints = add(entities, name="Ana"), Hints(words)
+    name.end = 3
+    hints.note(name, parse_name(text.split()[:3]), kind)
+    later = Found(4, 5 if kind == "person" else len(words), 4, True, 5.0, pronoun=kind == "person")
+    assert (hints.pointed_at(later) is name) == is_pointed_at

@@ -27,7 +27,7 @@ _BIASES = {
     "pronoun": 0.7,
     "bound pronoun": 4.0,
     "object's subject": -10.0,
-    "reflexive's subject": 3.0,
+    "favoured": 4.0,
     "addressee": 1.0,
     "bystander": -2.0,
     "other gender": -6.0,
@@ -94,7 +94,8 @@ class Found:
 class Cues:
     """What a mention's words and place say of it. `speaker` and `addressee` are `NONE` inside a quotation.
 
-    `subject` is that of the verb whose object the mention is, if it is a pronoun in the third person.
+    `subject` is that of the verb whose object the mention is, if it is a plain pronoun in the third person.
+    `favoured` is a mention that grammar or wording points at, as a reflexive does at its subject.
     """
 
     person: int
@@ -105,7 +106,7 @@ class Cues:
     is_human: bool
     addressee: int = NONE
     subject: Found | None = None
-    is_reflexive: bool = False
+    favoured: Found | None = None
     is_they: bool = False
 
 
@@ -149,9 +150,9 @@ class Entities:
         """
         new = self.decoding.new_entity
         if mention.pronoun and not cues.person:
-            new -= _BIASES["bound pronoun" if cues.subject else "pronoun"]
+            new -= _BIASES["bound pronoun" if cues.subject or cues.favoured else "pronoun"]
         top = max(new, max(ranks, default=new))
-        least = top - _NEGLIGIBLE * (3 if cues.subject else 1.4 if mention.pronoun else 1)
+        least = top - _NEGLIGIBLE * (3 if cues.subject or cues.favoured else 1.4 if mention.pronoun else 1)
         found = self.found
         groups: dict[Entity, list[int]] = {}
         for place in [place for place, rank in enumerate(ranks) if rank > least]:
@@ -262,7 +263,9 @@ def _bias(entity: Entity, cues: Cues) -> float:
         return -_NEVER
     bias = 0.0
     if cues.subject and cues.subject.entity is entity:
-        bias += _BIASES["reflexive's subject" if cues.is_reflexive else "object's subject"]
+        bias += _BIASES["object's subject"]
+    if cues.favoured and cues.favoured.entity is entity:
+        bias += _BIASES["favoured"]
     if cues.person == SECOND and NONE not in (cues.speaker, entity.speaker):
         if entity.speaker == cues.speaker:
             return -_NEVER

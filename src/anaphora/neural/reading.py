@@ -14,6 +14,7 @@ from anaphora.neural import features, trees
 from anaphora.neural.arguments import subjects
 from anaphora.neural.config import STATUSES
 from anaphora.neural.entities import Cues, Entities, Entity, Found
+from anaphora.neural.hints import Hints
 from anaphora.neural.layout import NONE, Layout, Window, labels
 from anaphora.neural.links import Linker
 from anaphora.neural.memory import Rows
@@ -56,6 +57,7 @@ class Reading:
         self._layout = Layout(model.speller, self.config.window)
         self._memory: Rows | None = None
         self._words: list[Word] = []
+        self._hints = Hints(self._words)
         self._tags = [(*tag.split(" ", 1), None)[:2] for tag in self.config.tags]
         self._expletive = [n for n, name in enumerate(self.config.relations) if name == "expl"]
         self._conjunct = [n for n, name in enumerate(self.config.relations) if name == "conj"]
@@ -234,12 +236,18 @@ class Reading:
             person, gender, speaker, addressee, label, human = own
             mention = Found(first, end, head, first != NONE, score, pronoun)
             cues = Cues(person, gender, speaker, label, name, human, addressee)
-            if pronoun and head in subject_of:
-                cues.subject = headed.get(subject_of[head])
-                cues.is_reflexive = self._words[head].text.lower().endswith(("self", "selves"))
+            if self.config.language == "en":
+                cues.favoured = self._hints.pointed_at(mention)
+            if pronoun and head in subject_of and not cues.favoured:
+                if self._words[head].text.lower().endswith(("self", "selves")):
+                    cues.favoured = headed.get(subject_of[head])
+                else:
+                    cues.subject = headed.get(subject_of[head])
             cues.is_they = pronoun and self._words[head].text.lower() in _THEY
             self.entities.add(mention, cues, *links)
             headed.setdefault(head, mention)
+            if name and self.config.entity_types:
+                self._hints.note(mention, name, self.config.entity_types[kinds.argmax()])
             entity = mention.entity
             if label and self._person != NONE:
                 kinds = np.eye(len(kinds), dtype=kinds.dtype)[self._person]

@@ -58,7 +58,9 @@ def listeners(page: Page) -> Iterator[Move]:
 def _called(page: Page, sentence: Span) -> int | None:
     """The chain of the one person whom a sentence calls by name."""
     people = list(page.outermost(*sentence))
-    described = {mention.end_word + 1 for mention in people if person_of(mention) != 2}
+    described = {
+        mention.end_word + 1 for mention in people if person_of(mention) != 2 and not mention.text.istitle()
+    }
     chains = set()
     for mention in people:
         first, end = mention.first_word, mention.end_word

@@ -132,6 +132,13 @@ def test_two_people_with_one_description_stay_two():
     assert [chain.descriptions for chain in doc.chains] == [["the dean"], ["the dean"]]
 
 
+def test_one_sentence_does_not_join_two_often_named_people():
+    named = "[{0} {1}/NNP/nsubj>sat Osei/NNP/flat>{1} ] sat/VBD"
+    sisters = [named.format("a", "Ana"), named.format("d", "Eva")] * 3
+    doc = described(*sisters, "[a She/PRP/nsubj>dean ] is/VBZ/cop>dean [d the/DT/det>dean dean/NN ]")
+    assert [chain.aliases for chain in doc.chains] == [["Ana Osei"], ["Eva Osei"]]
+
+
 def test_a_predicate_that_is_a_name_stays_a_mention():
     doc = described("[a The/DT/det>dean dean/NN/nsubj>Ines ] is/VBZ/cop>Ines [b Ines/NNP ]")
     assert (texts(doc), listed(doc)) == ([["The dean", "Ines"]], [])

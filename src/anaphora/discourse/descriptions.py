@@ -42,10 +42,10 @@ class DescriptionFinder:
         self._chain_of = chain_of
         self._mentions = [m for m in mentions if len(m.word_spans) == 1 and m.head is not None]
         self._by_head: dict[int | None, list[Mention]] = {}
-        self._by_end: dict[tuple[int, int], list[Mention]] = {}
+        self._by_end: dict[int, list[Mention]] = {}
         for mention in self._mentions:  # In text order, so the longest comes first in each list.
             self._by_head.setdefault(mention.head, []).append(mention)
-            self._by_end.setdefault((chain_of[id(mention)], mention.word_spans[0][1]), []).append(mention)
+            self._by_end.setdefault(mention.end_word, []).append(mention)
 
     def __iter__(self) -> Iterator[Description]:
         for mention in self._mentions:
@@ -81,10 +81,10 @@ class DescriptionFinder:
 
     def _linked_neighbour(self, second: Mention, head: int) -> Mention | None:
         """The mention of the same chain that ends just before this one, with at most a mark between."""
-        tree, chain, end = self._tree, self._chain_of[id(second)], second.first_word
+        tree, end = self._tree, second.first_word
         for _ in range(3):
-            for first in self._by_end.get((chain, end), ()):
-                if self._stand_together(first, second, head):
+            for first in self._by_end.get(end, ()):
+                if self._linked(first, second) and self._stand_together(first, second, head):
                     return first
             if tree.lower(end - 1) not in _SEPARATORS:
                 break
@@ -109,7 +109,8 @@ class DescriptionFinder:
     def _apposed_to(self, second: Mention, head: int) -> Mention | None:
         """The mention that the tree puts this one in apposition to."""
         tree = self._tree
-        if tree.relation(head) != "appos" or (above := tree.parent(head)) is None or above > head:
+        above = tree.parent(head)
+        if tree.relation(head) != "appos" or above is None or above > head:
             return None
         first = self._headed_by(above, second)
         if first is None or self._linked(first, second):

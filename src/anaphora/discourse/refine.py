@@ -14,6 +14,9 @@ from anaphora.discourse.spans import halves, has_possessive_ending
 from anaphora.document import Chain, Document, Mention, NonReferring, Span
 from anaphora.english.syntax import Tree
 
+# The model kept two chains apart over this many names each, and one sentence does not overrule that.
+_WELL_NAMED = 3
+
 
 def refine(doc: Document, tree: Tree, expletives: list[int]) -> list[tuple[Chain, Mention]]:
     """Move what does not refer from the chains to `doc.non_referring`, and renumber the chains.
@@ -167,13 +170,15 @@ def _record(doc: Document, editor: ChainEditor, found: list[Description]) -> lis
 
 @dataclass(slots=True)
 class _Profile:
-    """The name words and the genders in a chain."""
+    """The name words and the genders in a chain, and how often it is named."""
 
     names: set[str]
     genders: set[str]
+    uses: int = 0
 
     def add(self, mention: Mention) -> None:
         if mention.form == "name":
+            self.uses += 1
             self.names.update(word for word in mention.text.split() if word[0].isupper() and word != "The")
         if mention.gender is not None and mention.gender != "unknown":
             self.genders.add(mention.gender)
@@ -203,8 +208,11 @@ class _Merger:
         if source == target or mention.entity_type != host.entity_type:
             return
         a, b = self._profile(source), self._profile(target)
+        if min(a.uses, b.uses) >= _WELL_NAMED:
+            return
         if any(x and y and x.isdisjoint(y) for x, y in ((a.names, b.names), (a.genders, b.genders))):
             return
         self._editor.merge(source, target)
         b.names |= a.names
         b.genders |= a.genders
+        b.uses += a.uses

@@ -16,14 +16,16 @@ from anaphora.english.syntax import Tree
 def describe(doc: Document, *, english: bool = True) -> None:
     """Describe the mentions and chains of `doc` in place.
 
-    Chains and spans change only under the `default` scheme, and mentions that the user gave all stay.
+    Spans change only under the `default` scheme, and mentions that the user gave all stay. Under the others,
+    a corpus's chains stay too, and in a model's only the *I* and *you* of speech may move.
     Without `english`, only what tags, trees and chains show in any language is filled in.
     """
     tree = Tree(doc)
     describe_mentions(doc, tree, english=english)
     described = []
     if english:
-        attribute(doc, tree, join=doc.scheme == "default")
+        is_predicted = any(mention.confidence is not None for c in doc.chains[:1] for mention in c.mentions)
+        attribute(doc, tree, join=doc.scheme == "default" or (is_predicted and doc.given_mentions is None))
         is_refined = doc.scheme == "default" and doc.given_mentions is None
         expletives = find_expletives(doc, tree)
         list_expletives(doc, expletives, even_mentions=is_refined)

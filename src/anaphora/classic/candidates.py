@@ -67,8 +67,8 @@ def _keys(m: Phrase) -> Iterator[Hashable]:
 def _wanted(a: Phrase) -> Iterator[tuple[Hashable, int]]:
     """The keys to look under, and how many mentions to take from each."""
     tree = a.passage.tree
-    for word in (tree.parent(a.span.head), tree.subject(a.span.head)):
-        yield ("head word", word), 2
+    for head in (tree.parent(a.span.head), tree.subject(a.span.head)):
+        yield ("head word", head), 2
     if a.mention.person != 3 or a.is_label:
         addressee, is_quoted = a.passage.addressees[a.sentence], bool(a.voice[1])
         for paradigm in ("we",) if a.paradigm == "we" else ("i", "you"):

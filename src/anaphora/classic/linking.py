@@ -92,11 +92,12 @@ class Linker:
         history, options = History(self.architecture), self.options
         for a in phrases:
             is_judged = a.judgement.anaphoric != UNJUDGED and not a.is_label
-            weighed, chosen = [], None
+            weighed: list[Weighed] = []
+            chosen = None
             if not is_judged or a.judgement.anaphoric >= options.anaphoric:
                 weighed, chosen = self.decide(history, *history.choices(a))
             is_dead_end = is_judged and chosen is None and a.judgement.discourse_new < options.discourse_new
-            history.add(a, chosen and chosen.phrase, offered=not is_dead_end)
+            history.add(a, chosen.phrase if chosen else None, offered=not is_dead_end)
             note(a, weighed, chosen)
         return history
 

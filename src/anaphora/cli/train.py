@@ -195,7 +195,8 @@ def _recipe_from_flags(args: argparse.Namespace) -> Recipe | ClassicRecipe:
         return _neural_recipe(args, scheme)
     _refuse(args, _NEURAL_FLAGS, "is for neural models")
     settings = _given(args, (*_SHARED_FLAGS, *_FEATURE_FLAGS))
-    return ClassicRecipe(**settings | {"architecture": architecture, "train": args.source, "scheme": scheme})
+    settings.update(architecture=architecture, train=args.source, scheme=scheme)
+    return ClassicRecipe(**settings)
 
 
 def _neural_recipe(args: argparse.Namespace, scheme: str) -> Recipe:
@@ -215,7 +216,8 @@ def _neural_recipe(args: argparse.Namespace, scheme: str) -> Recipe:
     corpus = Corpus(scheme, args.source, epochs=args.epochs or (3 if start else 8))
     for name, value in _given(args, ("dev", "exclude", "adapting_epochs")).items():
         setattr(corpus, name, value)
-    settings = _given(args, ("objective", "seed")) | {"language": language}
+    settings = _given(args, ("objective", "seed"))
+    settings["language"] = language
     if start:
         return Recipe([corpus], start_from=start, learning_rate=1e-3, **settings)
     base, layers = _BASES[language == "en"]

@@ -69,7 +69,9 @@ class _Examples:
         return [
             Classifier(
                 linear,
-                fit_forest(rows[used], FEATURES, logistic(targets[used]), boosting, start and start.trees),
+                fit_forest(
+                    rows[used], FEATURES, logistic(targets[used]), boosting, start.trees if start else None
+                ),
             )
             for linear, used in zip(linears, self.used, strict=True)
         ]
@@ -81,19 +83,26 @@ def fit_detectors(passages: Sequence[Passage], boosting: Boosting, start: Detect
     proposed = [list(spans.proposals(passage)) for passage in passages]
     is_mention = [span[:2] in gold for gold, each in zip(golds, proposed, strict=True) for span in each]
     half, quarter = (replace(boosting, trees=max(1, boosting.trees // share)) for share in (2, 4))
-    referential = _Examples(passages, proposed).classifiers(is_mention, half, start and start.referential)
+    referential = _Examples(passages, proposed).classifiers(
+        is_mention, half, start.referential if start else None
+    )
 
     given = [[spans.given_span(p, *span) for span in gold] for p, gold in zip(passages, golds, strict=True)]
     mentions, labels = _Examples(passages, given), [each for gold in golds for each in gold.values()]
-    anaphoric = mentions.classifiers([not m.is_first for m in labels], quarter, start and start.anaphoric)
+    anaphoric = mentions.classifiers(
+        [not m.is_first for m in labels], quarter, start.anaphoric if start else None
+    )
     opens = [m.is_first and not m.is_alone for m in labels]
-    discourse_new = mentions.classifiers(opens, quarter, start and start.discourse_new)
+    discourse_new = mentions.classifiers(opens, quarter, start.discourse_new if start else None)
 
     counts = Counter(m.entity_type for m in labels)
     names = sorted(name for name, count in counts.items() if name and count >= _RAREST_TYPE)
     types: list[Linear | None]
     if start or len(names) < 2:
-        names, types = list(start.entity_types) if start else [], [start and start.types] * len(mentions.used)
+        names, types = (
+            list(start.entity_types) if start else [],
+            [start.types if start else None] * len(mentions.used),
+        )
     else:
         numbers = np.array([names.index(m.entity_type) if m.entity_type in names else -1 for m in labels])
         types = [mentions.table.fit(numbers, len(names), used & (numbers >= 0))[0] for used in mentions.used]

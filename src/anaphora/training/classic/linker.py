@@ -79,7 +79,8 @@ def _closest_only(rows: np.ndarray, right: list[bool]) -> Choice:
 
 def _choices(doc: Labelled, architecture: str, linker: Linker | None) -> Iterator[Choice]:
     """Each mention's choice among the clusters that `linker` builds, or else among the gold ones."""
-    history, last = History(architecture), {}
+    history = History(architecture)
+    last: dict[int | None, Phrase] = {}
     votes: dict[object, Counter[int | None]] = {}
     for a in doc.phrases:
         entity = doc.entities.get(a)
@@ -90,7 +91,7 @@ def _choices(doc: Labelled, architecture: str, linker: Linker | None) -> Iterato
             yield rows, [entity is not None and entity in each for each in owners]
         if linker:
             chosen = linker.decide(history, found, rows)[1]
-            history.add(a, chosen and chosen.phrase)
+            history.add(a, chosen.phrase if chosen else None)
         else:
             history.add(a, None if entity is None else last.get(entity))
             last[entity] = a

@@ -91,10 +91,12 @@ def fit(
     options = usual.changed(recipe.options, recipe.architecture)
     boosting, passages = Boosting(recipe.trees, recipe.seed, threads), [Passage(doc) for doc in docs]
     _log.info("Fitting the mention classifiers")
-    detectors = fit_detectors(passages, boosting, start and start.detector)
+    detectors = fit_detectors(passages, boosting, start.detector if start else None)
     _log.info("Fitting the links")
     labelled = label(passages, detectors, options)
-    links = fit_links(labelled, recipe.architecture, recipe.objective, boosting, start and start.links)
+    links = fit_links(
+        labelled, recipe.architecture, recipe.objective, boosting, start.links if start else None
+    )
     config = ClassicConfig(recipe.architecture, recipe.language, recipe.scheme, has_singletons(docs))
     # A folder must still be found from wherever the model is loaded.
     parser_name = (

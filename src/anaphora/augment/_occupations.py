@@ -123,7 +123,7 @@ def _split_articles(doc: Document, numbers: list[int]) -> None:
         return old if old is None or old < 0 else edge(old + 1) - 1
 
     chosen = set(numbers)
-    words = []
+    words: list[Word] = []
     for number, word in enumerate(doc.words):
         word.head = head(word.head)
         if number in chosen:

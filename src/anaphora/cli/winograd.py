@@ -83,10 +83,7 @@ def run(args: argparse.Namespace) -> int:
 def _solve(args: argparse.Namespace) -> None:
     text = _text(args)
     spans = _spans(text, args)
-    if args.candidates:
-        asked = dict.fromkeys(spans, args.candidates)
-    else:
-        asked = _with_candidates(text, spans, args)
+    asked = dict.fromkeys(spans, args.candidates) if args.candidates else _with_candidates(text, spans, args)
     for span, candidates in asked.items():
         question(text, span, candidates)
     solver = Solver(args.model, threads=args.threads, encoder=args.encoder)

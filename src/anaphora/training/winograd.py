@@ -27,8 +27,8 @@ _BASE = "FacebookAI/roberta-base"
 _HELD_OUT = 600
 _FITTED = (LANGUAGE_MODEL, "definitions", "selection")
 # WinoGrande cannot teach these: a blank has no gender, and what a verb suggests is wrong in one twin of
-# every pair by design. They are the log-odds of a clash being 1 in 150, and a suggestion right 3 times in 5.
-_FIXED = {"agreement": 5.0, "causality": 0.4}
+# every pair by design. A clash is given odds of 1 in 150, and a suggestion settles only near ties.
+_FIXED = {"agreement": 5.0, "causality": 0.1}
 
 
 def train(

@@ -5,9 +5,9 @@ from __future__ import annotations
 from anaphora.document import Document, Mention, Span
 from anaphora.english.agreement import gender_agreement
 from anaphora.english.binding import binding
-from anaphora.english.pronouns import pronoun
 from anaphora.english.syntax import Tree
 from anaphora.winograd._question import MAX_CHARACTERS
+from anaphora.winograd._words import is_content, split
 
 _MOST = 5
 
@@ -31,7 +31,7 @@ def find_candidates(doc: Document, span: Span) -> list[str]:
         usable = [
             mention
             for mention in chain.mentions
-            if not pronoun(mention.text) and len(mention.text) <= MAX_CHARACTERS
+            if len(mention.text) <= MAX_CHARACTERS and _has_meaning(mention)
             if mention.end <= start or end <= mention.start
         ]
         for mention in sorted(usable, key=rank)[:1]:
@@ -40,3 +40,9 @@ def find_candidates(doc: Document, span: Span) -> list[str]:
     chosen = [m for number, m in enumerate(ranked[:_MOST]) if number < 2 or rank(m)[0] == 0]
     texts = (m.text.removesuffix("'s").removesuffix("’s") for m in sorted(chosen, key=lambda m: m.start))
     return list(dict.fromkeys(" ".join(text.split()) for text in texts))
+
+
+def _has_meaning(mention: Mention) -> bool:
+    """Whether the mention is more than a pronoun or an article. *Will* and *R2* are names."""
+    words = split(mention.text)
+    return mention.form == "name" or any(is_content(word.lower()) or word[-1].isdigit() for word in words)

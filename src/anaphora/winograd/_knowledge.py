@@ -87,9 +87,10 @@ def _clash(gender: Gender, candidate: Candidate) -> float:
     classes = lexicon().classes(candidate)
     is_plural = "and" in words[1:-1] or (not candidate.is_name and lexicon().lemma(head) != head)
     if gender == "unknown":
+        if is_plural or classes.get("group", 0) >= 0.5:
+            return 0.0
         # One person may be "they", but is so less often than several are.
-        may_be_they = not classes or "person" in classes or "group" in classes
-        return 0.0 if is_plural else 0.5 if may_be_they else 1.0
+        return 0.25 if not classes or "person" in classes or "group" in classes else 1.0
     if is_plural:
         return 0.5 if head in lexicon().senses else 1.0
     stated = gender_of_word(words[0] if candidate.is_name and len(words) > 1 else head)

@@ -12,6 +12,7 @@ from safetensors import SafetensorError, safe_open
 from anaphora.encoder import Encoder
 from anaphora.encoder.spec import EMBEDDINGS, TOKENIZER
 from anaphora.errors import ModelError
+from anaphora.winograd._casting import castings
 from anaphora.winograd._cloze import cloze
 from anaphora.winograd._question import Question
 from anaphora.winograd._words import DETERMINERS, LINKS, split
@@ -52,9 +53,11 @@ class LanguageModel:
 
     def __call__(self, question: Question) -> list[float]:
         """The candidates' scores. Only their differences have a meaning."""
-        phrases = [_telling_words(candidate.core) for candidate in question.candidates]
-        after = "'s" * question.owns + question.after
-        scores = [self._scores(question.before + article, after, phrases) for article in _articles(question)]
+        scores = []
+        for cast in castings(question, self._encoder.subwords):
+            phrases = [_telling_words(candidate.core) for candidate in cast.candidates]
+            after = "'s" * cast.owns + cast.after
+            scores += [self._scores(cast.before + article, after, phrases) for article in _articles(cast)]
         return [float(score) for score in np.mean(scores, axis=0)]
 
     def _scores(self, before: str, after: str, phrases: list[str]) -> list[float]:

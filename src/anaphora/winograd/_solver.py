@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -18,10 +18,10 @@ from anaphora.errors import InputError, ModelError
 from anaphora.winograd._config import ADAPTERS, CONFIG, HEAD, LANGUAGE_MODEL, SHIPPED, SolverConfig
 from anaphora.winograd._knowledge import SOURCES
 from anaphora.winograd._language_model import LanguageModel, read_head
-from anaphora.winograd._question import question
+from anaphora.winograd._question import Question, question
 
 # A model that has not been adapted is far surer of itself than it should be.
-_UNADAPTED_WEIGHT = 0.25
+_UNADAPTED_WEIGHT = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,10 @@ class Solver:
             head = read_head(base / BASE_FILES[-1])
             built = prepare(spec, base)
             self._weights = SolverConfig.load(SHIPPED).weights | {LANGUAGE_MODEL: _UNADAPTED_WEIGHT}
-        self._parts = {LANGUAGE_MODEL: LanguageModel(built, head, threads), **SOURCES}
+        self._parts: dict[str, Callable[[Question], list[float]]] = {
+            LANGUAGE_MODEL: LanguageModel(built, head, threads),
+            **SOURCES,
+        }
 
     def solve(self, text: str, span: tuple[int, int], candidates: Sequence[str]) -> Solution:
         """Say which of the candidates is meant by `text[start:end]`, a pronoun or a blank such as `_`."""

@@ -10,9 +10,13 @@ import numpy as np
 import pytest
 from toy_encoder import HEADS, LAYERS, write_base
 
+import anaphora
 from anaphora import ModelError
+from anaphora.cli import main
 from anaphora.encoder import Encoder, EncoderSpec, build, prepare
+from anaphora.encoder.runtime import import_onnxruntime
 from anaphora.encoder.store import pin
+from anaphora.resolver import model_folder
 
 
 @pytest.fixture
@@ -129,3 +133,27 @@ def test_without_network_or_cache_the_error_says_what_to_do(tmp_path):
     assert done.returncode == 1
     assert "anaphora download --to" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
+
+
+def test_a_gpu_that_is_not_there_is_a_clear_error():
+    if "CUDAExecutionProvider" in import_onnxruntime().get_available_providers():
+        pytest.skip("needs the CPU build of ONNX Runtime")
+    with pytest.raises(ModelError, match="onnxruntime-gpu"):
+        anaphora.load("fast", device="cuda")
+
+
+def test_tiny_needs_no_network_or_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANAPHORA_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("anaphora.encoder.store.download", None)
+    doc = anaphora.load("tiny", threads=1)("Marta sold her bicycle.")
+    assert [mention.text for mention in doc.chains[0].mentions] == ["Marta", "her"]
+    assert not list(tmp_path.iterdir())
+    assert sum(path.stat().st_size for path in model_folder("tiny").rglob("*")) < 25e6
+
+
+def test_download_writes_a_folder_that_serves_offline(resolver, tmp_path, monkeypatch, capsys):
+    assert main(["download", "--to", str(tmp_path)]) == 0
+    assert capsys.readouterr().out.startswith(str(tmp_path))
+    monkeypatch.setenv("ANAPHORA_CACHE", str(tmp_path))
+    monkeypatch.setattr("anaphora.encoder.store.download", None)
+    assert anaphora.load(threads=1)("Marta sold her bicycle.").chains[0].name == "Marta"

@@ -213,6 +213,12 @@ def test_a_folder_of_other_files_is_not_overwritten(folder):
         run(folder, "base")
 
 
-def test_the_shipped_recipe_leaves_out_non_commercial_genres():
-    excluded = Recipe.load("fast").corpus[0].exclude
+@pytest.mark.parametrize("name", ["fast", "accurate", "tiny"])
+def test_the_shipped_recipes_leave_out_non_commercial_genres(name):
+    excluded = Recipe.load(name).corpus[0].exclude
     assert {f"GUM_{genre}_*" for genre in ("essay", "fiction", "letter", "podcast", "whow")} <= set(excluded)
+
+
+@pytest.mark.parametrize("name", ["craft", "norwegian"])
+def test_the_guides_recipes_have_a_dev_set_to_tune_on(name):
+    assert Recipe.load(name).corpus[0].dev

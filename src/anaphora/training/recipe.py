@@ -105,7 +105,9 @@ class Recipe:
                 raise ValueError("names no [[corpus]]")
             if (recipe.encoder is None) == (recipe.start_from is None):
                 raise ValueError("needs either [encoder] or start_from")
-            if recipe.distil and (not recipe.start_from or any(corpus.epochs for corpus in recipe.corpus)):
+            if recipe.distil and (
+                not recipe.start_from or any(c.epochs for c in recipe.corpus if not c.same_text_as)
+            ):
                 raise ValueError("[distil] needs start_from, and corpora with epochs = 0 and adapting_epochs")
             if not 32 <= recipe.window <= 400:
                 raise ValueError("window must be from 32 to 400 subwords")

@@ -94,3 +94,11 @@ def test_wordings_that_point_at_a_name(entities, text, kind, is_pointed_at):
     hints.note(name, parse_name(text.split()[:3]), kind)
     later = Found(4, 5 if kind == "person" else len(words), 4, True, 5.0, pronoun=kind == "person")
     assert (hints.pointed_at(later) is name) == is_pointed_at
+
+
+def test_a_wife_parts_from_her_husbands_bare_name(entities):
+    wife, husband = add(entities, name="Mrs. Joe", gender="feminine"), add(entities, [9], name="Joe")
+    assert wife.entity is husband.entity
+    for name in ("Joe", "Mrs. Joe") * 4:
+        add(entities, name=name)
+    assert wife.entity is not husband.entity

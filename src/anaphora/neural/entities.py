@@ -125,6 +125,8 @@ class Entities:
         self, mention: Found, cues: Cues, numbers: list[int], ranks: list[float], pairs: list[float]
     ) -> None:
         """Place `mention`, given the numbers of its candidate antecedents and their two scores."""
+        if cues.name and not cues.is_human:
+            cues.is_human = self._is_mostly_human(cues.name)
         options, fresh, heeded = self._options(mention, cues, numbers, ranks, pairs)
         entity = self._certain(cues)
         if entity is not None:
@@ -188,6 +190,12 @@ class Entities:
         others = (each.entity for each in self.found[-_NEARBY:])
         return bool(entity.names) and any(other.names and other is not entity for other in others)
 
+    def _is_mostly_human(self, name: Name) -> bool:
+        """Whether a name has been a person's so much more than a thing's that a thing's type is a slip."""
+        person, thing = self._of_name.get((name, True)), self._of_name.get((name, False))
+        uses = len(person.names.get(name, ())) if person else 0
+        return uses >= SETTLED * (SETTLED + (thing.size if thing else 0))
+
     def _certain(self, cues: Cues) -> Entity | None:
         """A speaker's *I* is that speaker, and a name that was used before is the same entity."""
         if cues.person == FIRST_SINGULAR and cues.speaker in self._of_speaker:
@@ -221,6 +229,9 @@ class Entities:
             mention.entity = entity
         first = entity.mentions[0]
         first.opens, first.chance = True, 0.5
+        if gender := GENDER_CODES.get(name.gender):
+            entity.genders[gender] = len(entity.mentions)
+            host.genders[gender] = max(host.genders.get(gender, 0) - len(entity.mentions), 0)
         host.mentions = [mention for mention in host.mentions if mention.entity is host]
         self._of_name[name, True] = entity
         return entity

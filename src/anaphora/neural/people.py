@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sized
+from dataclasses import replace
 
 from anaphora.english.names import Name, clash, is_variant, similar_parts, unrelated
 
@@ -58,9 +59,14 @@ def is_guest(name: Name, uses: Uses) -> bool:
     host = _usual(uses)[0]
     if _differ(name, host):
         return True
+    # *Joe* is a form of *Mrs. Joe* by its words, but is her husband unless a full name shows a surname.
+    wife = replace(name, title="mrs", gender="feminine")
+    if name.title is None and len(name.parts) == 1 and wife in uses:
+        return not any(len(other.parts) > 1 and other.parts[-1] == name.parts[0] for other in uses)
     if _is_form(name, host):
         return False
-    full = sum(len(uses[other]) for other in uses if is_variant(other, name) and is_variant(other, host))
+    fuller = (other for other in uses if other not in (name, host))
+    full = sum(len(uses[other]) for other in fuller if is_variant(other, name) and is_variant(other, host))
     return len(uses[name]) > _VOUCHES_FOR * full
 
 
@@ -68,4 +74,8 @@ def are_namesakes(one: Uses, other: Uses) -> bool:
     """Whether two people's commonest names are forms of one, and no usual name tells them apart."""
     ours, theirs = _usual(one), _usual(other)
     is_one_name = bool(ours and theirs) and _is_form(ours[0], theirs[0])
-    return is_one_name and not any(_differ(a, b) for a in ours for b in theirs)
+    return (
+        is_one_name
+        and {ours[0].title, theirs[0].title} != {"mrs", None}
+        and not any(_differ(a, b) for a in ours for b in theirs)
+    )

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import warnings
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from anaphora.cli._io import positive
-from anaphora.errors import InputError, MissingExtraError
+from anaphora.errors import AnaphoraWarning, InputError, MissingExtraError
 
 if TYPE_CHECKING:
     from anaphora.document import Document
@@ -150,7 +151,12 @@ def _checked(
 
     docs, held_out = corpora.read(folder / train, exclude), corpora.read(folder / dev) if dev else []
     checks.check(docs, folder / train, held_out, folder / dev if dev else None)
-    check_language(max((doc.text for doc in docs), key=len), language)
+    with warnings.catch_warnings(record=True) as doubts:
+        warnings.simplefilter("always")
+        check_language(max((doc.text for doc in docs), key=len), language)
+    if doubts:
+        message = f"{folder / train}: the text does not seem to be in the language {language!r}; name its own"
+        warnings.warn(f"{message} with --language, or in the recipe", AnaphoraWarning, stacklevel=1)
     return docs, held_out
 
 

@@ -113,7 +113,9 @@ def test_a_pretrained_model_is_used_as_it_is_and_needs_its_head(toy, tmp_path, c
         main(["winograd", "My aunt saw a van, and she left.", "-c", "a van", "My aunt", "--model", str(toy)])
         == 0
     )
-    assert capsys.readouterr().out.startswith("she (at 23): My aunt\n")
+    out, err = capsys.readouterr()
+    assert out.startswith("she (at 23): My aunt\n")
+    assert "has no adapters" in err
     write_base(tmp_path / "headless")
     with pytest.raises(ModelError, match="no readable head"):
         Solver(tmp_path / "headless")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -14,7 +15,7 @@ import numpy as np
 from anaphora.encoder import EncoderSpec, prepare
 from anaphora.encoder.spec import BASE_FILES
 from anaphora.encoder.store import checksum, download
-from anaphora.errors import InputError, ModelError
+from anaphora.errors import AnaphoraWarning, InputError, ModelError
 from anaphora.winograd._config import ADAPTERS, CONFIG, HEAD, LANGUAGE_MODEL, SHIPPED, SolverConfig
 from anaphora.winograd._knowledge import SOURCES
 from anaphora.winograd._language_model import LanguageModel, read_head
@@ -66,6 +67,8 @@ class Solver:
             spec, base = pretrained(str(model), source)
             head = read_head(base / BASE_FILES[-1])
             built = prepare(spec, base)
+            advice = "adapt it with `anaphora winograd --train`"
+            warnings.warn(f"{model} has no adapters and will often be wrong; {advice}", AnaphoraWarning, 2)
             self._weights = SolverConfig.load(SHIPPED).weights | {LANGUAGE_MODEL: _UNADAPTED_WEIGHT}
         self._parts: dict[str, Callable[[Question], list[float]]] = {
             LANGUAGE_MODEL: LanguageModel(built, head, threads),

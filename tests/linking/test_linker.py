@@ -85,6 +85,12 @@ def test_a_piece_of_a_name_is_not_linked_again(base, resolved):
     assert ids(Linker(base)(doc)) == [None, "o1"]
 
 
+def test_of_two_overlapping_spans_the_bare_name_is_linked(base, resolved):
+    doc = resolved("[writers Ines Varga|person] and others")
+    doc.chains.append(Chain(1, [Mention(8, 18, "Ines Varga")], entity_type="person"))
+    assert ids(Linker(base)(doc)) == [None, "p1"]
+
+
 def test_options(base, resolved):
     doc = resolved("[Ines Varga|person] teaches [marine biology|abstract].")
     assert ids(Linker(base, concepts=False)(doc)) == ["p1", None]

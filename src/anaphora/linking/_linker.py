@@ -100,10 +100,12 @@ def _unlink_echoes(chains: list[Chain]) -> None:
                 taken.update(offset for m in chain.mentions for offset in range(m.start, m.end))
 
 
-def _standing(chain: Chain) -> tuple[float, float]:
-    """Puts first the chain whose names fit the entity best, then the one with the surest mention."""
-    fit = chain.link and chain.link.confidence
-    return -round(fit or 0, 2), -max(mention.confidence or 0 for mention in chain.mentions)
+def _standing(chain: Chain) -> tuple[float, bool, float]:
+    """Puts first the chain that fits the entity best, then one that is just its name, then the surest."""
+    link = chain.link or Link()
+    is_name = key_of(link.title or "") in (key_of(mention.text) for mention in chain.mentions)
+    sureness = max(mention.confidence or 0 for mention in chain.mentions)
+    return -round(link.confidence or 0, 2), not is_name, -sureness
 
 
 class _Searches:

@@ -9,6 +9,7 @@ from anaphora.neural import features, memory, trees
 from anaphora.neural.config import Decoding
 from anaphora.neural.entities import Cues, Entities, Entity, Found
 from anaphora.neural.layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND, Layout, Speller
+from anaphora.neural.people import without_clause
 from anaphora.neural.spans import all_spans, likely_spans
 from anaphora.text import segment
 from anaphora.training.lexicon import lexicon
@@ -136,3 +137,10 @@ def test_memory_is_bounded_and_keeps_an_old_main_character():
     assert len(kept) <= memory.RECENT + memory.OLDER
     assert kept[0] == 0
     assert kept[-memory.RECENT :] == list(range(count - memory.RECENT, count))
+
+
+def test_a_name_is_read_without_its_relative_clause_unless_it_is_coordinated():
+    words = Document.from_words([["Ana", "Oke", ",", "who", "sings", ",", "and", "Ben"]]).words
+    words[7].head, words[7].deprel = 0, "conj"
+    assert without_clause(words, 0, 5) == ["Ana", "Oke"]
+    assert len(without_clause(words, 0, 8)) == 8

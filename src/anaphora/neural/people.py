@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import replace
 
+from anaphora.document import Word
 from anaphora.english.names import Name, clash, is_variant, similar_parts, unrelated
 
 Uses = Mapping[Name, Sized]
@@ -16,7 +17,18 @@ SETTLED = 3
 _VOUCHES_FOR = 5
 """A use of *Ana Oke* shows that *Ana* is *Oke* for this many uses of the rarer one."""
 
+_RELATIVES = frozenset({"who", "whom", "whose", "which"})
 _BEFORE_SURNAMES = frozenset({"mr", "mrs", "ms", "mx", "dr"})
+
+
+def without_clause(words: Sequence[Word], first: int, end: int) -> list[str]:
+    """The words before a relative clause, as *Ana Oke, who sings* is a name. A coordination stays whole."""
+    texts = [word.text for word in words[first:end]]
+    cut = next((place for place, text in enumerate(texts) if text in _RELATIVES), 0)
+    later = words[first + cut : end]
+    if not cut or any(word.deprel == "conj" and first <= (word.head or 0) < first + cut for word in later):
+        return texts
+    return texts[: cut - (texts[cut - 1] in ",(")]
 
 
 def _differ(a: Name, b: Name) -> bool:

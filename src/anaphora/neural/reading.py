@@ -19,6 +19,7 @@ from anaphora.neural.layout import NONE, Layout, Window, labels
 from anaphora.neural.links import Linker
 from anaphora.neural.memory import Rows
 from anaphora.neural.model import Model
+from anaphora.neural.people import without_clause
 from anaphora.neural.rivals import without_rivals
 from anaphora.neural.spans import all_spans, likely_spans, logit
 
@@ -206,9 +207,7 @@ class Reading:
             )
             for row, ((first, end), tag, is_label, capital) in enumerate(rows):
                 if first != NONE and (is_label or self._tags[tag][0] == "PROPN"):
-                    names[row] = parse_name(
-                        [word.text for word in self._words[first:end]], proper=not capital
-                    )
+                    names[row] = parse_name(without_clause(self._words, first, end), proper=not capital)
         return names
 
     def _place(

@@ -24,9 +24,7 @@ def settle_status(doc: Document, tree: Tree) -> None:
             first.status = None  # The model found nothing to infer it from.
         if chain.members:
             first.status = "inferable"
-        elif first.status != "inferable" and all(
-            m.form == "pronoun" and m.person == 3 for m in chain.mentions
-        ):
+        elif all(m.form == "pronoun" and m.person == 3 for m in chain.mentions):
             first.status = "old"
         elif first.status not in ("inferable", "unused"):
             first.status = "unused" if _is_taken_as_known(tree, first) else "brand-new"

@@ -31,9 +31,8 @@ def main() -> None:
         doc = resolver(part)
         seconds.append(time.process_time() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(
-        f"{len(text.split()):,} words: {seconds[1]:.0f} CPU-seconds, {seconds[1] / seconds[0]:.1f} times its first tenth"
-    )
+    growth = seconds[1] / seconds[0]
+    print(f"{len(text.split()):,} words: {seconds[1]:.0f} CPU-seconds, {growth:.1f} times its first tenth")
     print(f"peak memory: {peak:.0f} MB")
 
     uses: dict[str, Counter[int]] = defaultdict(Counter)

@@ -19,12 +19,33 @@ from anaphora.neural.layout import (
     Window,
 )
 
-_OF_HEAD = ("key", "stem", "letters", "person", "paradigm", "sentence", "label", "speaker", "addressee")
+_OF_HEAD: tuple[str, ...] = (
+    "key",
+    "stem",
+    "letters",
+    "person",
+    "paradigm",
+    "sentence",
+    "label",
+    "speaker",
+    "addressee",
+)
 _OF_HEAD += ("quote_first", "quote_end", "turn")
-_OWN = ("number", "first", "last", "head", "parent", "grandparent", "text", "core", "opening", "ending")
+_OWN: tuple[str, ...] = (
+    "number",
+    "first",
+    "last",
+    "head",
+    "parent",
+    "grandparent",
+    "text",
+    "core",
+    "opening",
+    "ending",
+)
 _OWN += ("bag", "initials", "all_initials", "gender", "capital", "length")
 MENTION = np.dtype([(name, np.int64) for name in (*_OF_HEAD, *_OWN)])
-"""`number` counts mentions and `first` to `grandparent` count words. `bag` has a bit for each content word."""
+"""`number` counts mentions, `first` to `grandparent` count words. `bag` has a bit for each content word."""
 
 _EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22, 36, 64, 128, 256])
 _BUCKET = np.searchsorted(_EDGES, np.arange(_EDGES[-1] + 1), "right")

@@ -52,7 +52,7 @@ def labelled_by(teacher: Model, preparer: Preparer, settings: Distil, data: Path
         preparer.encode(example)
         borders = np.cumsum([len(window.tokens) for window in example.windows])
         states = iter(np.split(np.load(example.states).astype(np.float32), borders))
-        teacher.states = lambda _, states=states: next(states)  # type: ignore[misc,method-assign,assignment]
+        teacher.states = lambda _, states=states: next(states)  # type: ignore[misc,method-assign]
         reading = Reading(teacher, scheme)
         reading.read(doc)
         annotate(reading, doc)

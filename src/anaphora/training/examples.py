@@ -134,10 +134,9 @@ class Preparer:
         rows: dict[tuple[int, int], tuple[int, ...]] = {}
         for chain in chains:
             for mention in chain.mentions:
-                inside = (
-                    token_of[mention.first_word : mention.end_word] if len(mention.word_spans) == 1 else []
-                )
-                seen = [int(token) for token in inside if token != NONE]
+                if len(mention.word_spans) != 1:
+                    continue
+                seen = [t for t in token_of[mention.first_word : mention.end_word].tolist() if t != NONE]
                 if (
                     seen
                     and segments[seen[0]] == segments[seen[-1]]

@@ -240,6 +240,9 @@ class Links(nn.Module):
     over [g_i, g_j, g_i * g_j, features].
     """
 
+    coreference: Tensor
+    rough_share: Tensor
+
     def __init__(self, config: ModelConfig, dropout: float) -> None:
         super().__init__()
         self.pair, schemes = config.shape.pair, len(config.schemes)

@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tqdm import tqdm
 
 from anaphora._files import atomic_write
@@ -225,7 +225,7 @@ class _Run:
         """Give the model what its encoder has beyond the base, and take the encoder off the network."""
         encoder, network.encoder = network.encoder, None
         if isinstance(encoder, Adapted):
-            save_file(encoder.adapters(), folder / ADAPTERS)
+            (folder / ADAPTERS).write_bytes(save(encoder.adapters()))
             self.config.encoder = pin(self.config.encoder, self.source, folder / ADAPTERS)
         elif isinstance(encoder, Student):
             encoder.write(folder / BUNDLED)

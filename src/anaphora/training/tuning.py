@@ -39,7 +39,8 @@ _ACCURACY_WEIGHT = 4
 
 
 def _predict(model: Model, scheme: str, gold: list[Document]) -> tuple[list[Document], dict[int, Found]]:
-    docs, origins = [], {}
+    docs = []
+    origins: dict[int, Found] = {}
     for key in gold:
         doc, reading = key.unlabelled(), Reading(model, scheme)
         reading.read(doc)

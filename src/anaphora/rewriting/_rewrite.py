@@ -11,7 +11,7 @@ from anaphora.rewriting._places import must_stay, states_the_name
 from anaphora.rewriting._replacing import Replacement, can_expand
 from anaphora.rewriting._source import Occurrence, Source
 
-THRESHOLD = 0.55
+THRESHOLD = 0.6
 """The confidence below which a mention is left alone. docs/rewriting.md gives the measurement behind it."""
 
 

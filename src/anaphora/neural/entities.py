@@ -36,6 +36,7 @@ _BIASES = {
     "related name": 0.0,
     "unrelated name": -3.5,
     "clashing name": -4.0,
+    "other name by a pronoun": -6.0,
     "settled other name": -_NEVER,
 }
 """In nats, chosen on the dev sets. The first two count for every entity, against a new one."""
@@ -174,6 +175,8 @@ class Entities:
                 best = max(places, key=ranks.__getitem__)
             weight = mass * math.exp(self.decoding.pair_weight * agreement)
             bias = _bias(entity, cues)
+            if cues.name and bias < 0 and found[numbers[best]].pronoun:
+                bias += _BIASES["other name by a pronoun"]
             if cues.is_they and not entity.is_they and self._is_too_few(entity):
                 bias += _BIASES["they of one"]
             biased = weight * math.exp(bias)

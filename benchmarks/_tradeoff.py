@@ -43,6 +43,7 @@ def chart(curves: dict[str, list[Point]], joint: list[Point]) -> str:
         shapes += [f'<path d="M{LEFT} {y}H{RIGHT}" stroke="#e4e4e4"/>', text(LEFT - 22, y + 4, str(tick))]
     shapes.append(text(WIDTH / 2 - 40, HEIGHT - 12, "Link recall (MUC)"))
     shapes.append(text(-HEIGHT / 2 - 60, 22, "Link precision (MUC)", 'transform="rotate(-90)"'))
+    labelled: list[tuple[int, int]] = []
     for number, ((name, curve), colour) in enumerate(zip(curves.items(), COLOURS, strict=True)):
         places = [place(p.recall, p.precision) for p in curve]
         line = " ".join(f"{x},{y}" for x, y in places)
@@ -50,9 +51,11 @@ def chart(curves: dict[str, list[Point]], joint: list[Point]) -> str:
         shapes.append(text(LEFT + 150 * number, 50, f"● {name}", f'fill="{colour}" font-size="13"'))
         for p, (x, y) in zip(curve, places, strict=True):
             shapes.append(f'<circle cx="{x}" cy="{y}" r="3.5" fill="{colour}"/>')
-            dx, dy, anchor = (-5, 14, "end") if number == 2 else (6, -6, "start")
+            dx, dy, anchor = (0, 16, "middle") if number == 2 else (6, -6, "start")
             label = f"{p.label} ({p.conll_f1:.1f})"
-            shapes.append(text(x + dx, y + dy, label, f'fill="{colour}" text-anchor="{anchor}"'))
+            if all(math.dist((x, y), other) > 10 for other in labelled):
+                labelled.append((x, y))
+                shapes.append(text(x + dx, y + dy, label, f'fill="{colour}" text-anchor="{anchor}"'))
     shapes.append(text(LEFT + 150 * len(curves), 50, "■ joint models", 'font-size="13"'))
     for p in joint:
         x, y = place(p.recall, p.precision)

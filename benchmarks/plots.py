@@ -37,7 +37,7 @@ def main() -> None:
     )
     seconds.set(xlabel="words in one text", ylabel="CPU-seconds")
     memory.set(xlabel="words in one text", ylabel="peak memory, MB")
-    both.legend()
+    both.legend(loc="lower left")
     seconds.legend()
     figure.savefig(DOCS / "performance.png", dpi=80)
 

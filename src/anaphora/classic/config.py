@@ -9,7 +9,8 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from anaphora.errors import InputError, ModelError
+from anaphora._description import description
+from anaphora.errors import InputError
 from anaphora.neural.config import CONFIG
 
 FORMAT = 1
@@ -82,14 +83,9 @@ class ClassicConfig:
 
     @classmethod
     def load(cls, folder: Path) -> ClassicConfig:
-        path = folder / CONFIG
-        try:
-            stored = json.loads(path.read_text("utf-8"))
-            if (found := stored.pop("format")) != FORMAT:
-                raise ModelError(
-                    f"{path}: model format {found}, and this release reads {FORMAT}; "
-                    "upgrade anaphora, or train the model again"
-                )
+        with description(
+            folder / CONFIG, FORMAT, remedy="upgrade anaphora, or train the model again"
+        ) as stored:
             options = Options().changed(stored.pop("options", {}), stored["architecture"])
             config = cls(**stored, options=options)
             if config.architecture not in ARCHITECTURES:
@@ -99,5 +95,3 @@ class ClassicConfig:
             ):
                 raise TypeError("scheme, parser and entity_types must be strings")
             return config
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ModelError(f"{path}: not a readable model description ({error!r})") from error

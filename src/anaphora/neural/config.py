@@ -6,9 +6,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from anaphora._description import description
 from anaphora._files import atomic_write
 from anaphora.encoder import EncoderSpec
-from anaphora.errors import ModelError
 
 FORMAT = 1
 CONFIG = "model.json"
@@ -90,17 +90,9 @@ class ModelConfig:
 
     @classmethod
     def load(cls, folder: Path) -> ModelConfig:
-        path = folder / CONFIG
-        try:
-            fields = json.loads(path.read_text("utf-8"))
-            if (found := fields.pop("format")) != FORMAT:
-                raise ModelError(
-                    f"{path}: model format {found}, and this release reads {FORMAT}; upgrade anaphora"
-                )
+        with description(folder / CONFIG, FORMAT) as fields:
             del fields["architecture"]
             fields["encoder"] = EncoderSpec(**fields["encoder"])
             fields["shape"] = Shape(**fields["shape"])
             fields["schemes"] = {name: Decoding(**values) for name, values in fields["schemes"].items()}
             return cls(**fields)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ModelError(f"{path}: not a readable model description ({error!r})") from error

@@ -6,8 +6,8 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from anaphora._description import description
 from anaphora.encoder import EncoderSpec
-from anaphora.errors import ModelError
 
 FORMAT = 1
 CONFIG, ADAPTERS, HEAD = "solver.json", "adapters.safetensors", "head.safetensors"
@@ -27,14 +27,6 @@ class SolverConfig:
 
     @classmethod
     def load(cls, folder: Path) -> SolverConfig:
-        path = folder / CONFIG
-        try:
-            fields = json.loads(path.read_text("utf-8"))
-            if fields["format"] != FORMAT:
-                raise ModelError(
-                    f"{path}: format {fields['format']}, and this release reads {FORMAT}; upgrade anaphora"
-                )
+        with description(folder / CONFIG, FORMAT, "solver") as fields:
             weights = {part: float(weight) for part, weight in fields["weights"].items()}
             return cls(EncoderSpec(**fields["encoder"]), weights)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ModelError(f"{path}: not a readable solver description ({error!r})") from error

@@ -9,6 +9,7 @@ import anaphora
 from anaphora import Chain, Document, InputError, formats
 from anaphora.cli import main
 from anaphora.encoder import Encoder, prepare
+from anaphora.encoder.blends import blend
 from anaphora.training.recipe import Adapt, Recipe
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -167,6 +168,20 @@ def test_adapters_are_merged_into_the_encoder_that_runs(folder):
         )
         states = torch.tensor(Encoder(built).outputs(words)[0][0])
         assert (states - trained).norm() < (states - plain).norm() / 2
+
+
+def test_integer_products_give_the_gradient_of_exact_ones(folder, monkeypatch):
+    monkeypatch.setattr("anaphora.training.adapters.fast_dtype", lambda: torch.float32)
+    gradients = []
+    for integers in (False, True):
+        monkeypatch.setattr("anaphora.training.adapters.wants_integers", lambda wanted=integers: wanted)
+        torch.manual_seed(0)
+        encoder = Adapted(folder / "base", LAYERS, rank=4)
+        states = encoder([[40, 50, blend(51, 52), 60], [70, 71]])
+        (states * torch.randn_like(states)).sum().backward()
+        gradients.append(torch.cat([each.grad.ravel() for each in encoder.parameters()]))
+    assert not torch.equal(*gradients)
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.99
 
 
 def test_a_distilled_model_needs_no_base_encoder(folder, monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
@@ -20,11 +20,31 @@ from anaphora.errors import ModelError
 # Seven bits, because AVX2's 8-bit product saturates on the full range. One range for every processor
 # keeps the results the same everywhere.
 _WEIGHT_RANGE = 63
-_FUSED = "com.microsoft"
+FUSED = "com.microsoft"
 # The outlying dimensions are the same few in any text that has sentence ends and function words.
 _CALIBRATION = (
     """The ferry left at 7, and its pilot waved to us. "Who's there?" asked Mr. Olin. Nobody answered him."""
 )
+
+
+def quantised(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A matrix as integers, and the scale of each column."""
+    scale = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / np.float32(_WEIGHT_RANGE)
+    return np.round(matrix / scale).astype(np.int8), scale
+
+
+def graph_bytes(
+    nodes: list[NodeProto],
+    inputs: list[ValueInfoProto],
+    outputs: list[ValueInfoProto],
+    constants: list[TensorProto],
+) -> bytes:
+    model = helper.make_model(
+        helper.make_graph(nodes, "encoder", inputs, outputs, constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
+        ir_version=8,
+    )
+    return bytes(model.SerializeToString())
 
 
 class _Graph:
@@ -86,11 +106,10 @@ class _Graph:
         if not self.quantise:
             x = self.node("MatMul", x, self.constant(matrix))
             return self.node("Add", x, self.constant(self.weight(f"{name}.bias"))) if bias else x
-        scale = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / np.float32(_WEIGHT_RANGE)
-        inputs = [x, self.constant(np.round(matrix / scale).astype(np.int8)), self.constant(scale)]
+        inputs = [x, *map(self.constant, quantised(matrix))]
         if bias:
             inputs += ["", self.constant(self.weight(f"{name}.bias"))]
-        return self.node("DynamicQuantizeMatMul", *inputs, domain=_FUSED)
+        return self.node("DynamicQuantizeMatMul", *inputs, domain=FUSED)
 
     def norm(self, x: str, name: str) -> str:
         gain, bias = (self.constant(self.weight(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
@@ -100,12 +119,12 @@ class _Graph:
         even = self.smooth(x)
         parts = (self.product(even, f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
         heads = self.config["num_attention_heads"]
-        mixed = self.node("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
+        mixed = self.node("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
         mixed = self.product(mixed, f"{name}.attention.output.dense")
         x = self.norm(self.node("Add", x, mixed), f"{name}.attention.output")
         wide = self.product(self.smooth(x), f"{name}.intermediate.dense", bias=False)
         bias = self.constant(self.weight(f"{name}.intermediate.dense.bias"))
-        wide = self.node("BiasGelu", wide, bias, domain=_FUSED)
+        wide = self.node("BiasGelu", wide, bias, domain=FUSED)
         narrow = self.product(self.smooth(wide), f"{name}.output.dense")
         return self.norm(self.node("Add", x, narrow), f"{name}.output")
 
@@ -129,12 +148,7 @@ class _Graph:
             helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
             for name in (self.smoothed if self.quantise and self.peaks is None else [x])
         ]
-        model = helper.make_model(
-            helper.make_graph(self.nodes, "encoder", inputs, outputs, self.constants),
-            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
-            ir_version=8,
-        )
-        return bytes(model.SerializeToString())
+        return graph_bytes(self.nodes, inputs, outputs, self.constants)
 
 
 def build(

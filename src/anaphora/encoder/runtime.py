@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from anaphora.encoder.blends import halves
 from anaphora.encoder.spec import EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER
 from anaphora.errors import InputError, ModelError
 
@@ -97,11 +98,11 @@ class Encoder:
         A window runs alone. Dynamic quantisation takes its range from the whole input, so a batch would
         make one text's result depend on the others.
         """
-        ids = [self._first, *(subword for word in words for subword in word), self._last]
-        inputs = {
-            "embeddings": self._embeddings[ids].astype(np.float32)[None],
-            "positions": np.arange(len(ids), dtype=np.int64),
-        }
+        ids = np.array([self._first, *(subword for word in words for subword in word), self._last], np.int64)
+        one, other = halves(ids)
+        embeddings, blended = self._embeddings[one].astype(np.float32), one != other
+        embeddings[blended] = (embeddings[blended] + self._embeddings[other[blended]]) / 2
+        inputs = {"embeddings": embeddings[None], "positions": np.arange(len(ids), dtype=np.int64)}
         return list(self._session.run(None, inputs))
 
     def __call__(self, words: Sequence[Sequence[int]]) -> np.ndarray:

@@ -18,6 +18,8 @@ from typing import NamedTuple
 import numpy as np
 
 from anaphora.document import Document, Sentence
+from anaphora.encoder.blends import blend
+from anaphora.english import pronouns
 from anaphora.text import quotations
 
 NONE = -1
@@ -35,6 +37,7 @@ class WordKind(NamedTuple):
 
 FIRST_SINGULAR, FIRST_PLURAL, SECOND = 1, 2, 3
 GENDER_CODES = {"feminine": 1, "masculine": 2, "neuter": 3, "nonbinary": 4}
+BINARY = GENDER_CODES["feminine"], GENDER_CODES["masculine"]
 PERSONS, GENDERS, PARADIGMS = 4, 5, 16
 
 _SPELLING = ("key", "stem", "letters", "initial", "shape", *WordKind._fields)
@@ -58,6 +61,7 @@ class _Spelt(NamedTuple):
     text: str
     closes: bool
     decoration: bool
+    is_neopronoun: bool
     row: tuple[int, ...]
 
 
@@ -98,11 +102,27 @@ class Speller:
             acronym = sum(letter * LETTER_BASE**place for place, letter in enumerate(letters))
         kind = kind._replace(minor=int(kind.minor or shape == 0))
         row = (_hash(bare), _hash(bare[:4]), acronym, letters[0] if letters else 0, shape, *kind)
-        return _Spelt(text, bool(_CLOSES.fullmatch(text)), bool(_DECORATION.fullmatch(text)), row)
+        is_new = kind.gender == GENDER_CODES["nonbinary"] and lower in pronouns.PRONOUNS
+        return _Spelt(text, bool(_CLOSES.fullmatch(text)), bool(_DECORATION.fullmatch(text)), is_new, row)
 
     def subwords(self, text: str, *, spaced: bool) -> tuple[int, ...]:
         ids = self._subwords(f" {text}" if spaced else text)
         return ids if len(ids) <= _LONGEST_WORD else ids[: _LONGEST_WORD - 1] + ids[-1:]
+
+    def neopronoun(self, text: str, *, spaced: bool) -> tuple[int, ...]:
+        """Halfway between *he* and *she* in the same case, as the encoder has hardly met *xe* or *ze*."""
+        case = pronouns.PRONOUNS[text.lower()].cases[-1]
+        forms = [pronouns.PARADIGMS[subject].form(case) for subject in ("he", "she")]
+        he, she = (self.subwords(form if text.islower() else form.title(), spaced=spaced) for form in forms)
+        if len(he + she) > 2:
+            he, she = (self.subwords(form, spaced=True) for form in forms)
+        return (blend(he[0], she[0]),)
+
+    def respell(self, window: Window, token: int, old: str, new: str) -> None:
+        """Put the word `new` where a window has the word `old`."""
+        spaced = window.subwords[token] == self.subwords(old, spaced=True)
+        window.subwords[token] = self.subwords(new, spaced=spaced)
+        window.tokens[[*_SPELLING]][token] = self.spell(new).row
 
     def with_stops(self, window: Window, capacity: int) -> tuple[list[tuple[int, ...]], np.ndarray]:
         """What the encoder reads for a window, and which of those words are the window's tokens.
@@ -248,7 +268,10 @@ class Layout:
                 continue
             is_mark = spelt.text in "\"'"
             glue = glue or spelt.closes or word.start == end or (is_mark and at == quote[1] - 1)
-            subwords = self._speller.subwords(spelt.text, spaced=not (glue and segment.rows))
+            # With a capital inside a sentence, *Xe* is xenon or a name.
+            is_pronoun = spelt.is_neopronoun and (spelt.text.islower() or glue or not segment.rows)
+            read = self._speller.neopronoun if is_pronoun else self._speller.subwords
+            subwords = read(spelt.text, spaced=not (glue and segment.rows))
             segment.rows.append((*spelt.row, at, at, *voice, *quote))
             segment.subwords.append(subwords)
             size += len(subwords)

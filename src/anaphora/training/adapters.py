@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from anaphora.errors import InputError
-from anaphora.training.precision import attend, fast_dtype, padded
+from anaphora.training.integers import IntegerProduct
+from anaphora.training.precision import attend, embedded, fast_dtype, padded, wants_integers
 
 _ATTENTION = ("attention.self.query", "attention.self.key", "attention.self.value")
 _PRODUCTS = (*_ATTENTION, "attention.output.dense", "intermediate.dense", "output.dense")
@@ -30,9 +31,13 @@ class _Product(nn.Module):
         self.register_buffer("bias", bias, persistent=False)
         self.down = nn.Parameter(torch.randn(rank, weight.shape[1]) * weight.shape[1] ** -0.5 / 2)
         self.up = nn.Parameter(torch.zeros(weight.shape[0], rank))
+        self._integers = IntegerProduct(weight) if wants_integers() else None
 
     def forward(self, x: Tensor) -> Tensor:
-        y = functional.linear(x, self.weight, self.bias)
+        if self._integers:
+            y = self._integers(x).add_(self.bias)
+        else:
+            y = functional.linear(x, self.weight, self.bias)
         if not len(self.down):
             return y
         return y.addmm_(x @ self.down.to(x.dtype).T, self.up.to(x.dtype).T)
@@ -132,7 +137,7 @@ class Adapted(nn.Module):
     def forward(self, sequences: Sequence[Sequence[int]]) -> Tensor:
         """The states [N, width] of the sequences laid end to end, each between its two end marks."""
         ids, places, lengths = padded(sequences, self.ends, self.places.device)
-        x = self.embeddings[ids] + self.places[places]
+        x = embedded(self.embeddings, ids) + self.places[places]
         x = functional.layer_norm(x, x.shape[1:], self.norm[0], self.norm[1], self.epsilon)
         states = []
         for number, layer in enumerate(self.layers, 1):

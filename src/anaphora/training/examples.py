@@ -94,7 +94,7 @@ class Preparer:
         digest = hashlib.sha256(repr(read).encode()).hexdigest()
         example = Example(
             windows,
-            [np.array([each for ids in words for each in ids], np.int32) for words in read],
+            [np.array([each for ids in words for each in ids], np.int64) for words in read],
             [np.array([len(ids) for ids in words], np.int16) for words in read],
             np.concatenate(kept),
             self.cache / f"{digest[:24]}.npy",

@@ -9,6 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from anaphora.encoder.blends import halves
+
 _ROWS, _KEYS = 64, 32
 
 
@@ -19,6 +21,11 @@ def fast_dtype() -> torch.dtype:
         torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
     )
     return torch.bfloat16 if native else torch.float32
+
+
+def wants_integers() -> bool:
+    """Whether 8-bit products are the fastest that there are for frozen weights."""
+    return fast_dtype() == torch.float32 and not torch.cuda.is_available()
 
 
 def padded(
@@ -33,6 +40,11 @@ def padded(
     places = [place for length in lengths for place in range(length)]
     filler = [0] * (_ROWS - len(ids) % _ROWS)
     return torch.tensor(ids + filler, device=device), torch.tensor(places + filler, device=device), lengths
+
+
+def embedded(table: Tensor, ids: Tensor) -> Tensor:
+    one, other = halves(ids)
+    return (table[one] + table[other]) / 2
 
 
 def attend(

@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from anaphora.encoder.spec import EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER
 from anaphora.training.export import serialised
-from anaphora.training.precision import attend, fast_dtype, padded
+from anaphora.training.precision import attend, embedded, fast_dtype, padded
 
 _SLOPES = (0.5, 0.12, 0.025, 0.003)
 """For each attention head, how fast its scores fall with distance. There are no position embeddings."""
@@ -77,7 +77,7 @@ class Student(nn.Module):
         ids, _, lengths = padded(sequences, (self.manifest["first_id"], self.manifest["last_id"]), device)
         bias = _distance_bias(torch.arange(max(lengths) + 64, device=device)).to(dtype)
         with torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
-            x = functional.linear(self.embeddings[ids], self.narrowing).float()
+            x = functional.linear(embedded(self.embeddings, ids), self.narrowing).float()
             return self.states(x, partial(attend, lengths=lengths, heads=len(_SLOPES), bias=bias))[
                 : sum(lengths)
             ]

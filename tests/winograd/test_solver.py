@@ -133,6 +133,10 @@ def test_training_writes_a_solver_that_has_learnt(toy, tmp_path, monkeypatch, ca
     assert (scores["twins"]["value"], scores["twins"]["count"]) == (1, 20)
     assert Solver(tmp_path / "out", encoder=toy).solve("x y _ b", (4, 5), ["x", "y"]).index == 1
 
+    more = ["--train", data, "--evaluate", data, "--model", str(tmp_path / "out"), "--encoder", str(toy)]
+    assert main(["winograd", *more, "--threads", "1", "-o", str(tmp_path / "more"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["twins"]["value"] == 1, "one epoch is enough only to go on"
+
 
 def test_both_layouts_of_winogrande_are_read(tmp_path):
     row = {"sentence": "The _ fell.", "option1": "cup", "option2": "jar", "answer": "2"}

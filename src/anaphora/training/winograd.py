@@ -12,13 +12,13 @@ from safetensors.torch import save_file
 
 from anaphora._files import staging
 from anaphora.encoder import Encoder, EncoderSpec, prepare
-from anaphora.encoder.store import pin
+from anaphora.encoder.store import download, pin
 from anaphora.errors import InputError
 from anaphora.evaluation.winograd import margins
 from anaphora.training.winograd_network import adapt
 from anaphora.winograd import Solver
 from anaphora.winograd._cloze import cloze
-from anaphora.winograd._config import ADAPTERS, HEAD, LANGUAGE_MODEL, SolverConfig
+from anaphora.winograd._config import ADAPTERS, CONFIG, HEAD, LANGUAGE_MODEL, SolverConfig
 from anaphora.winograd._language_model import mask_id
 from anaphora.winograd._solver import pretrained
 from anaphora.winograd._winogrande import Item, twins
@@ -41,12 +41,20 @@ def train(
     threads: int | None = None,
     source: Path | None = None,
 ) -> None:
-    """Write a solver to `output`. The last items are kept from the adapters, to weigh the parts on."""
+    """Write a solver to `output`. The last items are kept from the adapters, to weigh the parts on.
+
+    `model` is a pretrained model, or the folder of a solver to go on training.
+    """
     groups = [[items[number] for number in group] for group in twins(items)]
     kept = min(_HELD_OUT, len(groups) // 5)
     if not kept:
         raise InputError(f"{len(items)} items are too few to train on")
-    spec, base = pretrained(model or _BASE, source)
+    start = Path(model) if model and (Path(model) / CONFIG).is_file() else None
+    if start:
+        spec = replace(SolverConfig.load(start).encoder, adapters=None, known_answer=[])
+        base = source or download(spec)
+    else:
+        spec, base = pretrained(model or _BASE, source)
     built = prepare(replace(spec, layers=1), base)
     encoder, mask = Encoder(built, 1), mask_id(built)
     clozes = [
@@ -59,7 +67,9 @@ def train(
         before = torch.get_num_threads()
         torch.set_num_threads(threads or before)
         try:
-            adapters, head = adapt(base, spec.layers, clozes, epochs=epochs, seed=0)
+            adapters, head = adapt(
+                base, spec.layers, clozes, epochs=epochs, seed=int(bool(start)), start=start
+            )
         finally:
             torch.set_num_threads(before)
         save_file(adapters, folder / ADAPTERS)

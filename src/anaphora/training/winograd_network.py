@@ -15,6 +15,7 @@ from torch.nn import functional
 from anaphora.training.adapters import Adapted
 from anaphora.training.precision import padded
 from anaphora.winograd._cloze import Cloze
+from anaphora.winograd._config import ADAPTERS, HEAD
 from anaphora.winograd._language_model import HEAD_WEIGHTS, read_head
 
 _log = logging.getLogger("anaphora")
@@ -23,6 +24,7 @@ _RANK = 16
 _FROZEN_SHARE = 1 / 3
 _SUBWORDS_A_STEP = 576
 _RATES = {"up": 1e-3, "down": 3e-4, "head": 5e-5}
+_GOING_ON = 0.6
 _WARM_UP = 0.04
 _SCALE = 0.5
 
@@ -32,12 +34,13 @@ Twins = Sequence[tuple[Cloze, int]]
 class _Network(nn.Module):
     """The encoder with adapters, under the head that predicted masked words in pre-training."""
 
-    def __init__(self, base: Path, layers: int) -> None:
+    def __init__(self, base: Path, layers: int, start: Path | None) -> None:
         super().__init__()
-        self.encoder: Any = Adapted(base, layers, rank=_RANK, frozen=round(layers * _FROZEN_SHARE))
+        frozen = round(layers * _FROZEN_SHARE)
+        self.encoder: Any = Adapted(base, layers, rank=_RANK, frozen=frozen, start=start and start / ADAPTERS)
         width = self.encoder.embeddings.shape[1]
         self.head = nn.ModuleDict({"dense": nn.Linear(width, width), "layer_norm": nn.LayerNorm(width)})
-        pretrained = map(torch.from_numpy, read_head(base / "model.safetensors"))
+        pretrained = map(torch.from_numpy, read_head(start / HEAD if start else base / "model.safetensors"))
         self.head.load_state_dict(dict(zip(HEAD_WEIGHTS, pretrained, strict=True)))
 
     def _states(self, clozes: Sequence[Cloze]) -> Tensor:
@@ -115,18 +118,21 @@ def _batches(groups: Sequence[Twins], rng: Random) -> list[list[Twins]]:
 
 
 def adapt(
-    base: Path, layers: int, groups: Sequence[Twins], *, epochs: int, seed: int
+    base: Path, layers: int, groups: Sequence[Twins], *, epochs: int, seed: int, start: Path | None = None
 ) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
-    """The adapters and the head, after training on clozes with their answers, twins together."""
+    """The adapters and the head, after training on clozes with their answers, twins together.
+
+    Training goes on from the solver in the folder `start`, in smaller steps.
+    """
     torch.manual_seed(seed)
     rng = Random(seed)
-    network = _Network(base, layers)
+    network = _Network(base, layers, start)
     kinds: dict[str, list[Tensor]] = {kind: [] for kind in _RATES}
     for name, parameter in network.named_parameters():
         if parameter.numel():
             kinds["head" if name.startswith("head") else name.rsplit(".", 1)[1]].append(parameter)
     optimiser = torch.optim.AdamW(
-        [{"params": kinds[kind], "lr": rate} for kind, rate in _RATES.items()],
+        [{"params": kinds[kind], "lr": rate * (_GOING_ON if start else 1)} for kind, rate in _RATES.items()],
         betas=(0.9, 0.98),
         weight_decay=0,
         fused=True,

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 
-from anaphora.augment._cases import case_of
 from anaphora.augment._edit import in_case_of, replace_words
 from anaphora.augment._entities import (
     BINARY,
@@ -25,6 +24,7 @@ from anaphora.augment._entities import (
 from anaphora.augment._first_names import swap_first_names
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Chain, Document, Gender
+from anaphora.english.cases import case_of
 from anaphora.english.gender import GENDERED_TITLES, counterpart, gender_of_word
 from anaphora.english.inflection import reinflect
 from anaphora.english.names import ARTICLES, POSSESSIVES, TITLES

@@ -13,6 +13,10 @@ Scored = tuple[list[int], list[float], list[float]]
 """The numbers of earlier mentions, and two scores of each."""
 
 
+def _rank_and_pair(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return scores[..., 0], PAIR_LIMIT * np.tanh(scores[..., 1] / PAIR_LIMIT)
+
+
 class Linker:
     """`memory` ends with the window's own mentions, `new`, whose vectors as anaphors are `anaphor`."""
 
@@ -42,8 +46,12 @@ class Linker:
             np.where(earlier, self._rough, -np.inf), self._model.config.antecedents
         )
         scores = self._scores(np.arange(len(self._new)), columns)
-        pairs = PAIR_LIMIT * np.tanh(scores[..., 1] / PAIR_LIMIT)
-        return self._listed(columns, columns < self._places[:, None], scores[..., 0], pairs)
+        return self._listed(columns, columns < self._places[:, None], *_rank_and_pair(scores))
+
+    def scores_of(self, row: int, numbers: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """The ranking and pair scores of one mention with some earlier ones."""
+        columns = np.searchsorted(self._memory.table["number"], numbers)
+        return _rank_and_pair(self._scores(np.array([row]), columns[None])[0])
 
     def relatives(self, rows: list[int]) -> list[Scored]:
         """For some mentions, those just before them with their scores as anchor and as member."""

@@ -15,9 +15,10 @@ from anaphora.neural.arguments import subjects
 from anaphora.neural.config import STATUSES
 from anaphora.neural.entities import Cues, Entities, Entity, Found
 from anaphora.neural.hints import Hints
-from anaphora.neural.layout import NONE, Layout, Window, labels
+from anaphora.neural.layout import BINARY, NONE, Layout, Window, labels
 from anaphora.neural.links import Linker
 from anaphora.neural.memory import Rows
+from anaphora.neural.mirror import Mirror, mirrored
 from anaphora.neural.model import Model
 from anaphora.neural.people import without_clause
 from anaphora.neural.rivals import without_rivals
@@ -85,16 +86,8 @@ class Reading:
     def _read_window(self, window: Window, given: np.ndarray | None, parse: bool) -> None:
         tokens = window.tokens
         firsts, lasts = all_spans(window, self.config.longest_mention)
-        states, x, arcs, scores = self.model.words(
-            states=self.model.states(window)[None],
-            features=features.token_features(window)[None],
-            segments=window.segment_of[None],
-            firsts=firsts,
-            lasts=lasts,
-            schemes=self._scheme,
-        )
-        states, x, scores = states[0], x[0], scores[0]
-        parents = trees.decode(arcs[0], window.borders) if self.config.relations else arcs[0].argmax(axis=1)
+        states, x, arcs, scores = self._word_vectors(window, firsts, lasts)
+        parents = trees.decode(arcs, window.borders) if self.config.relations else arcs.argmax(axis=1)
         tags, relations = self.model.syntax(x=x, parents=parents)
         best_tags = tags.argmax(axis=1)
         if parse and self.config.relations:
@@ -110,8 +103,53 @@ class Reading:
             spans = self._given(window, given)
         if not spans.words:
             return
-        table, heads = features.mention_table(tokens, parents, spans.firsts, spans.lasts)
-        table["number"] += len(self.entities.found)
+        number = len(self.entities.found)
+        new, anaphor, heads, types, statuses = self._mention_vectors(
+            window, states, x, parents, spans, number
+        )
+        memory = self._remembering(new)
+
+        def reread() -> Linker:
+            other = mirrored(window, self._words, self.model.speller)
+            states, x, *_ = self._word_vectors(other, firsts[:1], lasts[:1])
+            new, anaphor, *_ = self._mention_vectors(other, states, x, parents, spans, number)
+            return Linker(self.model, anaphor, new, self._remembering(new), self._scheme)
+
+        linker = Linker(self.model, anaphor, new, memory, self._scheme)
+        mirror = Mirror(self.entities.found, self._person, reread)
+        names = self._names(spans, new.table, best_tags[heads])
+        self._place(spans, tokens["word"][heads], new.table, names, _softmax(types), linker, mirror)
+        if self.config.has_status:
+            self._relate(_softmax(statuses), linker)
+        self._memory = memory.forgetting(self.entities.found)
+
+    def _remembering(self, new: Rows) -> Rows:
+        return new if self._memory is None else self._memory + new
+
+    def _word_vectors(self, window: Window, firsts: np.ndarray, lasts: np.ndarray) -> list[np.ndarray]:
+        """The tokens' states before and after the recurrent layers, the arcs' scores and the spans'."""
+        outputs = self.model.words(
+            states=self.model.states(window)[None],
+            features=features.token_features(window)[None],
+            segments=window.segment_of[None],
+            firsts=firsts,
+            lasts=lasts,
+            schemes=self._scheme,
+        )
+        return [output[0] for output in outputs]
+
+    def _mention_vectors(
+        self,
+        window: Window,
+        states: np.ndarray,
+        x: np.ndarray,
+        parents: np.ndarray,
+        spans: _Spans,
+        number: int,
+    ) -> tuple[Rows, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """The mentions, numbered from `number`; their vectors as anaphors, heads, types and statuses."""
+        table, heads = features.mention_table(window.tokens, parents, spans.firsts, spans.lasts)
+        table["number"] += number
         anaphor, antecedent, lexical, types, statuses = self.model.mentions(
             states=states,
             x=x,
@@ -121,15 +159,8 @@ class Reading:
             governors=parents[heads],
             features=features.mention_features(table),
         )
-        new = Rows(table, antecedent, lexical, -np.logaddexp(np.float32(0), -spans.scores))
-        memory = new if self._memory is None else self._memory + new
-        linker = Linker(self.model, anaphor, new, memory, self._scheme)
-        types = _softmax(types)
-        names = self._names(spans, table, best_tags[heads])
-        self._place(spans, tokens["word"][heads], table, names, types, linker)
-        if self.config.has_status:
-            self._relate(_softmax(statuses), linker)
-        self._memory = memory.forgetting(self.entities.found)
+        rows = Rows(table, antecedent, lexical, -np.logaddexp(np.float32(0), -spans.scores))
+        return rows, anaphor, heads, types, statuses
 
     def _write_syntax(
         self, window: Window, parents: np.ndarray, tags: np.ndarray, relations: np.ndarray
@@ -218,6 +249,7 @@ class Reading:
         names: list[Name | None],
         types: np.ndarray,
         linker: Linker,
+        mirror: Mirror,
     ) -> None:
         """Give each of the window's mentions its entity."""
         voices = np.where(table["turn"] == NONE, [table["speaker"], table["addressee"]], NONE)
@@ -229,8 +261,8 @@ class Reading:
         said = zip(*(column.tolist() for column in columns), strict=True)
         seen = zip(spans.words, heads.tolist(), spans.scores.tolist(), pronouns.tolist(), strict=True)
         headed: dict[int, Found] = {}
-        for ((first, end), head, score, pronoun), own, name, kinds, links in zip(
-            seen, said, names, types, linker.antecedents(), strict=True
+        for row, ((first, end), head, score, pronoun), own, name, kinds, links in zip(
+            range(len(table)), seen, said, names, types, linker.antecedents(), strict=True
         ):
             person, gender, speaker, addressee, label, human = own
             mention = Found(first, end, head, first != NONE, score, pronoun)
@@ -243,6 +275,8 @@ class Reading:
                 else:
                     cues.subject = headed.get(subject_of[head])
             cues.is_they = pronoun and self._words[head].text.lower() in _THEY
+            if pronoun and gender in BINARY:
+                links = mirror.evened(row, links)
             self.entities.add(mention, cues, *links)
             headed.setdefault(head, mention)
             if name and self.config.entity_types:

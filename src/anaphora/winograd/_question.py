@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from anaphora.augment._cases import case_of
+from anaphora.english.cases import case_of
 from anaphora.english.pronouns import Pronoun, pronoun
 from anaphora.errors import InputError
 from anaphora.text import segment

@@ -31,7 +31,10 @@ _BIASES = {
     "addressee": 1.0,
     "bystander": -2.0,
     "other gender": -6.0,
-    "they of one": -2.5,
+    "neopronoun of he or she": -4.0,
+    "they of he or she": -3.0,
+    "they of one of two": -2.5,
+    "they of a name": 1.0,
     "variant": 1.5,
     "related name": 0.0,
     "unrelated name": -3.5,
@@ -44,9 +47,11 @@ _BIASES = {
 _NEGLIGIBLE = 5.0  # below the best score, in nats; more for a pronoun, whose candidates users see
 _ALIKE = 1.0  # a pair logit
 _NEARBY = 8  # mentions
+_TOGETHER = 6  # words
 _DOUBT = 0.3
 _SHOWN = 4
 _FEMININE, _MASCULINE = GENDER_CODES["feminine"], GENDER_CODES["masculine"]
+_NONBINARY = GENDER_CODES["nonbinary"]
 _OPPOSITE = {_FEMININE: _MASCULINE, _MASCULINE: _FEMININE}
 
 
@@ -59,7 +64,7 @@ class Entity:
     names: dict[Name, list[Found]] = field(default_factory=dict, repr=False)  # of a person
     types: np.ndarray | None = None  # the sum of its mentions' probabilities
     members: tuple[Entity, ...] = ()
-    is_they: bool = False
+    plurals: int = 0  # how many of its mentions are *they* or a plural noun
 
     @property
     def size(self) -> int:
@@ -109,6 +114,7 @@ class Cues:
     subject: Found | None = None
     favoured: Found | None = None
     is_they: bool = False
+    is_plural: bool = False  # of a noun
 
 
 class Entities:
@@ -177,8 +183,8 @@ class Entities:
             bias = _bias(entity, cues)
             if cues.name and bias < 0 and found[numbers[best]].pronoun:
                 bias += _BIASES["other name by a pronoun"]
-            if cues.is_they and not entity.is_they and self._is_too_few(entity):
-                bias += _BIASES["they of one"]
+            if mention.pronoun and not cues.person:
+                bias += self._pronoun_bias(entity, cues)
             biased = weight * math.exp(bias)
             total, unbiased, kept = total + biased, unbiased + weight, kept + min(weight, biased)
             weighed.append((biased, entity, numbers[best]))
@@ -186,12 +192,22 @@ class Entities:
         options = [(weight / total, entity, number) for weight, entity, number in weighed]
         return options, fresh / total, kept / unbiased
 
-    def _is_too_few(self, entity: Entity) -> bool:
-        """Whether an entity is a *he* or a *she*, or one of two people just named: *they* is then more."""
-        if sum(entity.genders.get(gender, 0) for gender in _OPPOSITE) > 1:
-            return True
-        others = (each.entity for each in self.found[-_NEARBY:])
-        return bool(entity.names) and any(other.names and other is not entity for other in others)
+    def _pronoun_bias(self, entity: Entity, cues: Cues) -> float:
+        """How well a pronoun of the third person suits the way that an entity has been spoken of."""
+        binary = sum(entity.genders.get(gender, 0) for gender in _OPPOSITE)
+        if cues.gender == _NONBINARY and binary > entity.genders.get(_NONBINARY, 0):
+            return _BIASES["neopronoun of he or she"]
+        if cues.is_they and binary > entity.plurals:
+            return _BIASES["they of he or she"]
+        if cues.is_they and entity.names and not entity.plurals:
+            return _BIASES["they of one of two" if self._has_company(entity) else "they of a name"]
+        return 0.0
+
+    def _has_company(self, entity: Entity) -> bool:
+        """Whether a person was just mentioned along with another, so that *they* may well be both."""
+        last = entity.mentions[-1].head
+        near = (each.entity for each in self.found[-_NEARBY:] if abs(each.head - last) <= _TOGETHER)
+        return any(other.names and other is not entity for other in near)
 
     def _is_mostly_human(self, name: Name) -> bool:
         """Whether a name has been a person's so much more than a thing's that a thing's type is a slip."""
@@ -244,6 +260,7 @@ class Entities:
             mention.entity = entity
         entity.mentions += other.mentions
         entity.speaker = max(entity.speaker, other.speaker)
+        entity.plurals += other.plurals
         for gender, uses in other.genders.items():
             entity.genders[gender] = entity.genders.get(gender, 0) + uses
         for name, mentions in other.names.items():
@@ -256,7 +273,7 @@ class Entities:
     def _note(self, mention: Found, cues: Cues) -> None:
         entity = mention.entity
         entity.mentions.append(mention)
-        entity.is_they |= cues.is_they
+        entity.plurals += cues.is_they or cues.is_plural
         if cues.gender:
             entity.genders[cues.gender] = entity.genders.get(cues.gender, 0) + 1
         if cues.is_label:

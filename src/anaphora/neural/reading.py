@@ -275,6 +275,7 @@ class Reading:
                 else:
                     cues.subject = headed.get(subject_of[head])
             cues.is_they = pronoun and self._words[head].text.lower() in _THEY
+            cues.is_plural = first != NONE and self._words[head].xpos in ("NNS", "NNPS")
             if pronoun and gender in BINARY:
                 links = mirror.evened(row, links)
             self.entities.add(mention, cues, *links)

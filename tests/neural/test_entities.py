@@ -5,8 +5,10 @@ import pytest
 from marked_text import marked
 
 from anaphora import Document
+from anaphora.document import ROOT
 from anaphora.english.names import parse_name
 from anaphora.neural.arguments import subjects
+from anaphora.neural.cataphora import Cataphors
 from anaphora.neural.config import Decoding
 from anaphora.neural.entities import Cues, Entities, Found
 from anaphora.neural.hints import Hints
@@ -31,6 +33,42 @@ def test_an_object_is_its_subject_only_if_reflexive(entities):
     ana, bea = add(entities, name="Ana"), add(entities, name="Bea")
     assert add(entities, [6, 0], subject=ana).entity is bea.entity
     assert add(entities, [1, 2], favoured=ana).entity is ana.entity
+
+
+def test_they_and_xe_keep_off_someone_who_is_he_or_she(entities):
+    mother, guest = add(entities, gender="feminine"), add(entities)
+    assert add(entities, [3, 2], gender="nonbinary").entity is guest.entity
+    assert add(entities, [3, 2], is_they=True).entity is guest.entity
+    assert add(entities, [3, 2], gender="feminine").entity is mother.entity
+
+
+def test_they_suits_a_plural_noun_of_one_gender(entities):
+    girls, _ = add(entities, gender="feminine", is_plural=True), add(entities)
+    add(entities, [9, 0], gender="feminine", is_plural=True)
+    assert add(entities, [3, 2], is_they=True).entity is girls.entity
+
+
+@pytest.mark.parametrize(
+    ("pair", "gender", "clause", "is_claimed"),
+    [(3, None, 5, True), (1, None, 5, False), (3, "feminine", 5, False), (3, None, ROOT, False)],
+)
+def test_a_subject_claims_the_pronoun_of_its_opening_phrase(entities, pair, gender, clause, is_claimed):
+    words = Document.from_words([["Ben", "When", "he", "came", "Okoro", "left"]]).words
+    for word, head in zip(words, [ROOT, 3, 3, clause, 5, ROOT], strict=True):
+        word.head = head
+    words[4].deprel = "nsubj"
+    cataphors, ben = Cataphors(words, entities), add(entities, name="Ben")
+    he, okoro = Found(2, 3, 2, True, 5.0, pronoun=True), Found(4, 5, 4, True, 5.0, pronoun=False)
+    for mention, own, scored in (
+        (he, "masculine", ([0], [3.0], [0.0])),
+        (okoro, gender, ([1], [-3.0], [pair])),
+    ):
+        cues = Cues(0, GENDER_CODES.get(own, 0), NONE, False, None, True)
+        entities.add(mention, cues, *scored)
+        cataphors.note(mention, cues, scored)
+    assert he.entity.mentions == ([he, okoro] if is_claimed else [ben, he])
+    assert (he.opens, okoro.opens) == (is_claimed, not is_claimed)
+    assert ben.entity.genders[GENDER_CODES["masculine"]] == (not is_claimed)
 
 
 def test_two_people_fused_by_their_first_link_come_apart(entities):

@@ -15,44 +15,19 @@ from itertools import count
 import numpy as np
 
 from anaphora.english.names import Name
+from anaphora.neural.biases import BIASES, OPPOSITE, cue_bias, has_other_speaker, pronoun_bias, settled_gender
 from anaphora.neural.config import Decoding
-from anaphora.neural.layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND
-from anaphora.neural.people import SETTLED, are_namesakes, is_guest, kinship
+from anaphora.neural.layout import FIRST_SINGULAR, GENDER_CODES, NONE
+from anaphora.neural.people import SETTLED, are_namesakes, is_guest
 
 PAIR_LIMIT = 4.0
 """Pair logits are squashed to this size before they are averaged over an entity."""
 
-_NEVER = 50.0
-_BIASES = {
-    "pronoun": 0.7,
-    "bound pronoun": 4.0,
-    "object's subject": -10.0,
-    "favoured": 4.0,
-    "addressee": 1.0,
-    "bystander": -2.0,
-    "other gender": -6.0,
-    "neopronoun of he or she": -4.0,
-    "they of he or she": -3.0,
-    "they of one of two": -2.5,
-    "they of a name": 1.0,
-    "variant": 1.5,
-    "related name": 0.0,
-    "unrelated name": -3.5,
-    "clashing name": -4.0,
-    "other name by a pronoun": -6.0,
-    "settled other name": -_NEVER,
-}
-"""In nats, chosen on the dev sets. The first two count for every entity, against a new one."""
-
 _NEGLIGIBLE = 5.0  # below the best score, in nats; more for a pronoun, whose candidates users see
 _ALIKE = 1.0  # a pair logit
-_NEARBY = 8  # mentions
-_TOGETHER = 6  # words
 _DOUBT = 0.3
 _SHOWN = 4
-_FEMININE, _MASCULINE = GENDER_CODES["feminine"], GENDER_CODES["masculine"]
-_NONBINARY = GENDER_CODES["nonbinary"]
-_OPPOSITE = {_FEMININE: _MASCULINE, _MASCULINE: _FEMININE}
+_MOVED = 0.65  # about how often a pronoun that is moved is then right
 
 
 @dataclass(slots=True, eq=False)
@@ -150,6 +125,25 @@ class Entities:
         self.found.append(mention)
         self._note(mention, cues)
 
+    def move(self, pronoun: Found, cues: Cues, later: Found) -> None:
+        """Give a pronoun to the entity of the latest mention, unless that has the other gender."""
+        old, new = pronoun.entity, later.entity
+        if old is new or new.genders.get(OPPOSITE.get(cues.gender, NONE), 0) > new.genders.get(
+            cues.gender, 0
+        ):
+            return
+        old.mentions.remove(pronoun)
+        if pronoun.opens and old.mentions:
+            old.mentions[0].opens = True
+        new.mentions.insert(-1, pronoun)
+        for entity, change in ((old, -1), (new, 1)):
+            entity.plurals += change * cues.is_they
+            if cues.gender:
+                entity.genders[cues.gender] = entity.genders.get(cues.gender, 0) + change
+        pronoun.entity, pronoun.chance = new, _MOVED
+        pronoun.opens, later.opens = later.opens, False
+        pronoun.candidates = tuple((number, chance * (1 - _MOVED)) for number, chance in pronoun.candidates)
+
     def _options(
         self, mention: Found, cues: Cues, numbers: list[int], ranks: list[float], pairs: list[float]
     ) -> tuple[list[tuple[float, Entity, int]], float, float]:
@@ -159,7 +153,7 @@ class Entities:
         """
         new = self.decoding.new_entity
         if mention.pronoun and not cues.person:
-            new -= _BIASES["bound pronoun" if cues.subject or cues.favoured else "pronoun"]
+            new -= BIASES["bound pronoun" if cues.subject or cues.favoured else "pronoun"]
         top = max(new, max(ranks, default=new))
         least = top - _NEGLIGIBLE * (3 if cues.subject or cues.favoured else 1.4 if mention.pronoun else 1)
         found = self.found
@@ -180,34 +174,17 @@ class Entities:
                 mass = sum([math.exp(ranks[place] - top) for place in places])
                 best = max(places, key=ranks.__getitem__)
             weight = mass * math.exp(self.decoding.pair_weight * agreement)
-            bias = _bias(entity, cues)
+            bias = cue_bias(entity, cues)
             if cues.name and bias < 0 and found[numbers[best]].pronoun:
-                bias += _BIASES["other name by a pronoun"]
+                bias += BIASES["other name by a pronoun"]
             if mention.pronoun and not cues.person:
-                bias += self._pronoun_bias(entity, cues)
+                bias += pronoun_bias(entity, cues, found)
             biased = weight * math.exp(bias)
             total, unbiased, kept = total + biased, unbiased + weight, kept + min(weight, biased)
             weighed.append((biased, entity, numbers[best]))
         weighed.sort(key=lambda option: -option[0])
         options = [(weight / total, entity, number) for weight, entity, number in weighed]
         return options, fresh / total, kept / unbiased
-
-    def _pronoun_bias(self, entity: Entity, cues: Cues) -> float:
-        """How well a pronoun of the third person suits the way that an entity has been spoken of."""
-        binary = sum(entity.genders.get(gender, 0) for gender in _OPPOSITE)
-        if cues.gender == _NONBINARY and binary > entity.genders.get(_NONBINARY, 0):
-            return _BIASES["neopronoun of he or she"]
-        if cues.is_they and binary > entity.plurals:
-            return _BIASES["they of he or she"]
-        if cues.is_they and entity.names and not entity.plurals:
-            return _BIASES["they of one of two" if self._has_company(entity) else "they of a name"]
-        return 0.0
-
-    def _has_company(self, entity: Entity) -> bool:
-        """Whether a person was just mentioned along with another, so that *they* may well be both."""
-        last = entity.mentions[-1].head
-        near = (each.entity for each in self.found[-_NEARBY:] if abs(each.head - last) <= _TOGETHER)
-        return any(other.names and other is not entity for other in near)
 
     def _is_mostly_human(self, name: Name) -> bool:
         """Whether a name has been a person's so much more than a thing's that a thing's type is a slip."""
@@ -220,7 +197,7 @@ class Entities:
         if cues.person == FIRST_SINGULAR and cues.speaker in self._of_speaker:
             return self._of_speaker[cues.speaker]
         entity = self._of_name.get((cues.name, cues.is_human)) if cues.name else None
-        return None if entity is None or _has_other_speaker(entity, cues) else entity
+        return None if entity is None or has_other_speaker(entity, cues) else entity
 
     def _reviewed(self, entity: Entity, name: Name, numbers: list[int], pairs: list[float]) -> Entity:
         """The entity of a person's name. Its first link binds it for ever, so more uses may undo that."""
@@ -231,7 +208,7 @@ class Entities:
             is_free = min(entity.speaker, other.speaker) == NONE
             if (
                 is_free
-                and _gender(entity) == _gender(other) != 0
+                and settled_gender(entity) == settled_gender(other) != 0
                 and are_namesakes(entity.names, other.names)
             ):
                 key = (entity, other) if entity.id < other.id else (other, entity)
@@ -282,36 +259,3 @@ class Entities:
             self._of_name.setdefault((cues.name, cues.is_human), entity)
             if cues.is_human:
                 entity.names.setdefault(cues.name, []).append(mention)
-
-
-def _has_other_speaker(entity: Entity, cues: Cues) -> bool:
-    return cues.is_label and entity.speaker not in (NONE, cues.speaker)
-
-
-def _bias(entity: Entity, cues: Cues) -> float:
-    """What the cues add to an entity's score."""
-    if _has_other_speaker(entity, cues):
-        return -_NEVER
-    bias = 0.0
-    if cues.subject and cues.subject.entity is entity:
-        bias += _BIASES["object's subject"]
-    if cues.favoured and cues.favoured.entity is entity:
-        bias += _BIASES["favoured"]
-    if cues.person == SECOND and NONE not in (cues.speaker, entity.speaker):
-        if entity.speaker == cues.speaker:
-            return -_NEVER
-        if cues.addressee != NONE:
-            bias += _BIASES["addressee" if entity.speaker == cues.addressee else "bystander"]
-    if cues.gender in _OPPOSITE and _gender(entity) == _OPPOSITE[cues.gender]:
-        bias += _BIASES["other gender"]
-    if cues.name and cues.is_human and entity.names:
-        bias += _BIASES[kinship(cues.name, entity.names)]
-    return bias
-
-
-def _gender(entity: Entity) -> int:
-    """The gender that several mentions have settled, or 0. One may be a slip, or a surname like *King*."""
-    feminine, masculine = entity.genders.get(_FEMININE, 0), entity.genders.get(_MASCULINE, 0)
-    if max(feminine, masculine) < max(SETTLED, 2 * min(feminine, masculine)):
-        return 0
-    return _FEMININE if feminine > masculine else _MASCULINE

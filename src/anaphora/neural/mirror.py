@@ -62,6 +62,6 @@ class Mirror:
 
     def _is_open(self, entity: Entity) -> bool:
         """Whether an entity is a person with no name, and no word of any gender."""
-        if entity.genders or entity.names or entity.speaker != NONE or entity.types is None:
+        if any(entity.genders.values()) or entity.names or entity.speaker != NONE or entity.types is None:
             return False
         return bool(entity.types.argmax() == self._person)

@@ -12,6 +12,7 @@ from anaphora.english.names import Name, parse_name
 from anaphora.english.pronouns import PARADIGMS
 from anaphora.neural import features, trees
 from anaphora.neural.arguments import subjects
+from anaphora.neural.cataphora import Cataphors
 from anaphora.neural.config import STATUSES
 from anaphora.neural.entities import Cues, Entities, Entity, Found
 from anaphora.neural.hints import Hints
@@ -261,6 +262,7 @@ class Reading:
         said = zip(*(column.tolist() for column in columns), strict=True)
         seen = zip(spans.words, heads.tolist(), spans.scores.tolist(), pronouns.tolist(), strict=True)
         headed: dict[int, Found] = {}
+        cataphors = Cataphors(self._words, self.entities)
         for row, ((first, end), head, score, pronoun), own, name, kinds, links in zip(
             range(len(table)), seen, said, names, types, linker.antecedents(), strict=True
         ):
@@ -279,6 +281,7 @@ class Reading:
             if pronoun and gender in BINARY:
                 links = mirror.evened(row, links)
             self.entities.add(mention, cues, *links)
+            cataphors.note(mention, cues, links)
             headed.setdefault(head, mention)
             if name and self.config.entity_types:
                 self._hints.note(mention, name, self.config.entity_types[kinds.argmax()])

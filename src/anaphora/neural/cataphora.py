@@ -1,0 +1,48 @@
+"""Pronouns that wait for their clause's subject, as in "When he was minister, Okoro closed the port".
+
+Mentions are placed from left to right, so such a pronoun has joined an earlier entity by the time the subject
+is read. The subject's own score for the pronoun then shows the mistake.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from anaphora.document import ROOT, Word
+from anaphora.neural.entities import Cues, Entities, Found
+from anaphora.neural.links import Scored
+
+_SURE = 2.0  # a pair logit
+_DEEPEST = 12
+
+
+class Cataphors:
+    """Follows the third-person pronouns of one window."""
+
+    def __init__(self, words: Sequence[Word], entities: Entities) -> None:
+        self._words, self._entities = words, entities
+        self._pronouns: dict[Found, Cues] = {}
+
+    def note(self, mention: Found, cues: Cues, scored: Scored) -> None:
+        """Take in a mention that was just placed. If it is a subject, it may claim pronouns before it."""
+        if mention.pronoun:
+            if not (cues.person or cues.favoured):
+                self._pronouns[mention] = cues
+            return
+        if not mention.written or not (self._words[mention.head].deprel or "").startswith("nsubj"):
+            return
+        for number, _, pair in zip(*scored, strict=True):
+            early = self._entities.found[number]
+            if pair > _SURE and early in self._pronouns and self._leads_up_to(early, mention):
+                self._entities.move(early, self._pronouns[early], mention)
+
+    def _leads_up_to(self, pronoun: Found, subject: Found) -> bool:
+        """Whether a pronoun stands before a subject, in a phrase that depends on that subject's verb."""
+        above, verb = self._words[pronoun.head].head, self._words[subject.head].head
+        for _ in range(_DEEPEST):
+            if above is None or above == ROOT:
+                break
+            if above == verb:
+                return pronoun.end <= subject.first
+            above = self._words[above].head
+        return False

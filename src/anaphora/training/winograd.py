@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from anaphora._files import staging
 from anaphora.encoder import Encoder, EncoderSpec, prepare
@@ -72,8 +72,8 @@ def train(
             )
         finally:
             torch.set_num_threads(before)
-        save_file(adapters, folder / ADAPTERS)
-        save_file(head, folder / HEAD)
+        (folder / ADAPTERS).write_bytes(save(adapters))
+        (folder / HEAD).write_bytes(save(head))
         weigh(folder, spec, base, [item for group in groups[-kept:] for item in group], dev, threads)
 
 

@@ -42,6 +42,13 @@ def test_they_and_xe_keep_off_someone_who_is_he_or_she(entities):
     assert add(entities, [3, 2], gender="feminine").entity is mother.entity
 
 
+def test_a_link_to_an_unlikely_span_needs_more(entities):
+    span = add(entities)
+    span.score = -4.0
+    assert add(entities, [0.5]).opens
+    assert add(entities, [3, -9]).entity is span.entity
+
+
 def test_they_suits_a_plural_noun_of_one_gender(entities):
     girls, _ = add(entities, gender="feminine", is_plural=True), add(entities)
     add(entities, [9, 0], gender="feminine", is_plural=True)

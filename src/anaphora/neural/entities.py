@@ -25,6 +25,7 @@ PAIR_LIMIT = 4.0
 
 _NEGLIGIBLE = 5.0  # below the best score, in nats; more for a pronoun, whose candidates users see
 _ALIKE = 1.0  # a pair logit
+_UNLIKELY = 0.5  # the share of a negative mention score that counts against a link
 _DOUBT = 0.3
 _SHOWN = 4
 _MOVED = 0.65  # about how often a pronoun that is moved is then right
@@ -173,7 +174,9 @@ class Entities:
                 agreement = (sum(own) / len(own) + max(own)) / 2
                 mass = sum([math.exp(ranks[place] - top) for place in places])
                 best = max(places, key=ranks.__getitem__)
-            weight = mass * math.exp(self.decoding.pair_weight * agreement)
+            # Training sees few spans that are unlikely to be mentions, so their links come out too strong.
+            unlikely = min(mention.score, 0) + (min(entity.mentions[0].score, 0) if entity.size == 1 else 0)
+            weight = mass * math.exp(self.decoding.pair_weight * agreement + _UNLIKELY * unlikely)
             bias = cue_bias(entity, cues)
             if cues.name and bias < 0 and found[numbers[best]].pronoun:
                 bias += BIASES["other name by a pronoun"]

@@ -57,7 +57,7 @@ def test_they_suits_a_plural_noun_of_one_gender(entities):
 
 @pytest.mark.parametrize(
     ("pair", "gender", "clause", "is_claimed"),
-    [(3, None, 5, True), (1, None, 5, False), (3, "feminine", 5, False), (3, None, ROOT, False)],
+    [(3, None, 5, True), (2, None, 5, False), (3, "feminine", 5, False), (3, None, ROOT, False)],
 )
 def test_a_subject_claims_the_pronoun_of_its_opening_phrase(entities, pair, gender, clause, is_claimed):
     words = Document.from_words([["Ben", "When", "he", "came", "Okoro", "left"]]).words
@@ -67,7 +67,7 @@ def test_a_subject_claims_the_pronoun_of_its_opening_phrase(entities, pair, gend
     cataphors, ben = Cataphors(words, entities), add(entities, name="Ben")
     he, okoro = Found(2, 3, 2, True, 5.0, pronoun=True), Found(4, 5, 4, True, 5.0, pronoun=False)
     for mention, own, scored in (
-        (he, "masculine", ([0], [3.0], [0.0])),
+        (he, "masculine", ([0], [3.0], [2.5])),
         (okoro, gender, ([1], [-3.0], [pair])),
     ):
         cues = Cues(0, GENDER_CODES.get(own, 0), NONE, False, None, True)

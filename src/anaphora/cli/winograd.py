@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--train",
         type=Path,
         metavar="FILE",
-        help="adapt --model to this file first; the probabilities are calibrated on --evaluate",
+        help="train --model on this file first; the probabilities are calibrated on --evaluate",
     )
     group.add_argument("-o", "--output", type=Path, metavar="DIR", help="the folder that --train writes")
     group.add_argument("--epochs", type=positive, default=1, metavar="N", help="for --train (default: 1)")

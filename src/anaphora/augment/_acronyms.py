@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from random import Random
 
-from anaphora.augment._edit import edges, in_case_of, replace_words
+from anaphora.augment._edit import edges, replace_words
 from anaphora.augment._entities import Entity, Named, entities
 from anaphora.augment._lexicon import invented_name
 from anaphora.document import Document, Span
+from anaphora.english.inflection import in_case_of
 from anaphora.english.names import PARTICLES, initials
 
 _BODIES = frozenset(

@@ -20,13 +20,6 @@ _KEPT_BY_WORD = ("conllu", "conll")
 _GENDER_FEATURES = {"masculine": "Masc", "feminine": "Fem"}
 
 
-def in_case_of(model: str, word: str) -> str:
-    """`word` in capitals, capitalised or in lower case, as `model` is."""
-    if model.isupper() and len(model) > 1:
-        return word.upper()
-    return word[:1].upper() + word[1:] if model[:1].isupper() else word.lower()
-
-
 def lower_case(doc: Document, rng: Random) -> Document:
     """Write everything in lower case, as people do in chat."""
     labelled = {sentence.speaker for sentence in doc.sentences if sentence.label_name}

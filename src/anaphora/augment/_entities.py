@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from anaphora.augment._edit import in_case_of
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Chain, Document, Gender, Mention
 from anaphora.english.gender import gender_of_word
+from anaphora.english.inflection import in_case_of
 from anaphora.english.names import Name, parse_name
 from anaphora.english.phrases import core, likely_head
 from anaphora.english.pronouns import pronoun

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from random import Random
 
-from anaphora.augment._edit import in_case_of
 from anaphora.augment._entities import (
     BINARY,
     OTHER,
@@ -18,6 +17,7 @@ from anaphora.augment._entities import (
 )
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Document, Gender
+from anaphora.english.inflection import in_case_of
 from anaphora.english.names import TITLES
 from anaphora.english.pronouns import pronoun
 

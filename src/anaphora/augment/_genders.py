@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 
-from anaphora.augment._edit import in_case_of, replace_words
+from anaphora.augment._edit import replace_words
 from anaphora.augment._entities import (
     BINARY,
     OTHER,
@@ -24,13 +24,12 @@ from anaphora.augment._entities import (
 from anaphora.augment._first_names import swap_first_names
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Chain, Document, Gender
-from anaphora.english.cases import case_of
+from anaphora.english.cases import case_of, swapped_pronoun
 from anaphora.english.gender import GENDERED_TITLES, counterpart, gender_of_word
-from anaphora.english.inflection import reinflect
+from anaphora.english.inflection import in_case_of, reinflect
 from anaphora.english.names import ARTICLES, POSSESSIVES, TITLES
 from anaphora.english.pronouns import PARADIGMS, pronoun
 
-_SWAPPED = {"masculine": PARADIGMS["she"], "feminine": PARADIGMS["he"]}
 _SWAPPED_TITLES = {"lady": "lord", "sir": "dame", "master": "miss", "madam": "mr"}
 _ABBREVIATED = frozenset({"mr", "mrs", "ms", "mx"})
 _ONLY_AS_TITLES = frozenset({"miss", "ms", "mme", "mlle"})
@@ -52,9 +51,9 @@ def swap_gender(doc: Document, rng: Random) -> Document:
     """Make every man a woman and every woman a man: pronouns, titles, nouns and first names."""
     found = entities(doc)
     names, changes = swap_first_names(doc, found, rng)
-    for number, word in enumerate(doc.words):
-        if gender := pronoun_gender(word.text):
-            changes[number] = in_case_of(word.text, _SWAPPED[gender].form(case_of(doc.words, number)))
+    for number in range(len(doc.words)):
+        if other := swapped_pronoun(doc.words, number):
+            changes[number] = other
     changes = _swap_nouns(doc, found) | changes
     copy = replace_words(doc, changes, speaker=speaker_renamer(names))
     for chain in copy.chains:

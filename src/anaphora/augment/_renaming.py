@@ -6,11 +6,12 @@ from dataclasses import replace
 from random import Random
 
 from anaphora.augment._acronyms import GENERIC_WORDS
-from anaphora.augment._edit import in_case_of, replace_words
+from anaphora.augment._edit import replace_words
 from anaphora.augment._entities import SURNAME_TITLES, Entity, entities, key, respell_names, speaker_renamer
 from anaphora.augment._lexicon import invented_name
 from anaphora.document import Document
 from anaphora.english.gender import counterpart
+from anaphora.english.inflection import in_case_of
 from anaphora.english.names import TITLES, clash, similar_parts
 
 _RENAMED_TYPES = frozenset({"organization", "place", "org", "gpe", "loc", "fac"})

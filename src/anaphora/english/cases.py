@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from anaphora.document import Word
-from anaphora.english.inflection import is_auxiliary
-from anaphora.english.pronouns import DEMONSTRATIVES, Case, pronoun
+from anaphora.english.inflection import in_case_of, is_auxiliary
+from anaphora.english.pronouns import DEMONSTRATIVES, PARADIGMS, Case, pronoun
 
+_SWAPPED = {"masculine": PARADIGMS["she"], "feminine": PARADIGMS["he"]}
 _OPENS_NO_NOUN_PHRASE = DEMONSTRATIVES | frozenset(
     """a an the some any no all both and or but nor so yet as if than because though although while when
     whenever where whether how why what who whom which until till unless since about above across after
@@ -45,6 +46,15 @@ def case_of(words: Sequence[Word], number: int) -> Case:
     else:
         determines = _has_noun(words, number, could_be_object="object" in found.cases)
     return "determiner" if determines else next(case for case in found.cases if case != "determiner")
+
+
+def swapped_pronoun(words: Sequence[Word], number: int) -> str | None:
+    """The form of *she* for one of *he* at `number`, or the other way round. None for any other word."""
+    text = words[number].text
+    found = pronoun(text)
+    if found is None or found.paradigm.gender not in _SWAPPED:
+        return None
+    return in_case_of(text, _SWAPPED[found.paradigm.gender].form(case_of(words, number)))
 
 
 def _ends_phrase(form: str) -> bool:

@@ -76,6 +76,13 @@ def _in_style_of(model: str, form: str) -> str:
     return capitalised(form) if model[:1].isupper() else form
 
 
+def in_case_of(model: str, word: str) -> str:
+    """`word` in capitals, capitalised or in lower case, as `model` is."""
+    if model.isupper() and len(model) > 1:
+        return word.upper()
+    return word[:1].upper() + word[1:] if model[:1].isupper() else word.lower()
+
+
 def capitalised(phrase: str) -> str:
     """`phrase` as it starts a sentence. A name with inner capitals (*iPhone*) keeps its spelling."""
     first = re.match(r"\w*", phrase)

@@ -33,8 +33,8 @@ class Cataphors:
             return
         if not mention.written or not (self._words[mention.head].deprel or "").startswith("nsubj"):
             return
-        for early, pair in ((found[number], pair) for number, pair in links if pair > _LEAST):
-            if early in self._pronouns:
+        for number, pair in links:
+            if (early := found[number]) in self._pronouns:
                 early_cues, held = self._pronouns[early]
                 if pair > held and self._leads_up_to(early, mention):
                     self._entities.move(early, early_cues, mention)

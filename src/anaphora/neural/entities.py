@@ -129,9 +129,8 @@ class Entities:
     def move(self, pronoun: Found, cues: Cues, later: Found) -> None:
         """Give a pronoun to the entity of the latest mention, unless that has the other gender."""
         old, new = pronoun.entity, later.entity
-        if old is new or new.genders.get(OPPOSITE.get(cues.gender, NONE), 0) > new.genders.get(
-            cues.gender, 0
-        ):
+        against = new.genders.get(OPPOSITE.get(cues.gender, NONE), 0)
+        if old is new or against > new.genders.get(cues.gender, 0):
             return
         old.mentions.remove(pronoun)
         if pronoun.opens and old.mentions:

@@ -37,7 +37,6 @@ class WordKind(NamedTuple):
 
 FIRST_SINGULAR, FIRST_PLURAL, SECOND = 1, 2, 3
 GENDER_CODES = {"feminine": 1, "masculine": 2, "neuter": 3, "nonbinary": 4}
-BINARY = GENDER_CODES["feminine"], GENDER_CODES["masculine"]
 PERSONS, GENDERS, PARADIGMS = 4, 5, 16
 
 _SPELLING = ("key", "stem", "letters", "initial", "shape", *WordKind._fields)

@@ -13,13 +13,11 @@ from dataclasses import replace
 import numpy as np
 
 from anaphora.document import Word
-from anaphora.english.cases import case_of
-from anaphora.english.pronouns import PARADIGMS, pronoun
+from anaphora.english.cases import swapped_pronoun
 from anaphora.neural.entities import Entity, Found
 from anaphora.neural.layout import NONE, Speller, Window
 from anaphora.neural.links import Linker, Scored
 
-_OTHER = {"masculine": PARADIGMS["she"], "feminine": PARADIGMS["he"]}
 _NEAR = 5.0  # how far a rival may be behind, in nats
 
 
@@ -28,11 +26,8 @@ def mirrored(window: Window, words: Sequence[Word], speller: Speller) -> Window:
     window = replace(window, tokens=window.tokens.copy(), subwords=list(window.subwords))
     for token in np.flatnonzero((window.tokens["paradigm"] > 0) & (window.tokens["label"] == 0)).tolist():
         number = int(window.tokens["word"][token])
-        text = words[number].text
-        if (form := pronoun(text)) and form.paradigm.gender in _OTHER:
-            other = _OTHER[form.paradigm.gender].form(case_of(words, number))
-            other = other if text.islower() else other.upper() if text.isupper() else other.title()
-            speller.respell(window, token, text, other)
+        if other := swapped_pronoun(words, number):
+            speller.respell(window, token, words[number].text, other)
     return window
 
 

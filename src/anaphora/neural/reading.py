@@ -12,11 +12,12 @@ from anaphora.english.names import Name, parse_name
 from anaphora.english.pronouns import PARADIGMS
 from anaphora.neural import features, trees
 from anaphora.neural.arguments import subjects
+from anaphora.neural.biases import OPPOSITE
 from anaphora.neural.cataphora import Cataphors
 from anaphora.neural.config import STATUSES
 from anaphora.neural.entities import Cues, Entities, Entity, Found
 from anaphora.neural.hints import Hints
-from anaphora.neural.layout import BINARY, NONE, Layout, Window, labels
+from anaphora.neural.layout import NONE, Layout, Window, labels
 from anaphora.neural.links import Linker
 from anaphora.neural.memory import Rows
 from anaphora.neural.mirror import Mirror, mirrored
@@ -278,7 +279,7 @@ class Reading:
                     cues.subject = headed.get(subject_of[head])
             cues.is_they = pronoun and self._words[head].text.lower() in _THEY
             cues.is_plural = first != NONE and self._words[head].xpos in ("NNS", "NNPS")
-            if pronoun and gender in BINARY:
+            if pronoun and gender in OPPOSITE:
                 links = mirror.evened(row, links)
             self.entities.add(mention, cues, *links)
             cataphors.note(mention, cues, links)

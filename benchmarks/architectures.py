@@ -16,8 +16,8 @@ from _tradeoff import Point, chart
 
 import anaphora
 from anaphora import Document, formats, metrics
+from anaphora._resolver import NEURAL, architecture_of, model_folder, split_options
 from anaphora.document import Word
-from anaphora.resolver import NEURAL, architecture_of, model_folder, split_options
 
 MODELS = """rules rules:mentions=classifier mention-pair:clustering=closest mention-pair
     mention-rank:mentions=rules mention-rank entity tiny fast accurate""".split()

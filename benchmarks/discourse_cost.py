@@ -14,8 +14,8 @@ from typing import Any
 
 import anaphora
 from anaphora import discourse, formats
-from anaphora.neural import trees
-from anaphora.neural.reading import Reading
+from anaphora.neural import _trees as trees
+from anaphora.neural._reading import Reading
 
 
 def timed(function: Callable[..., Any], spent: Counter[str], label: str) -> Callable[..., Any]:

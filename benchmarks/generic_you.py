@@ -26,8 +26,8 @@ from _logistic import NON_COMMERCIAL, fit
 import anaphora
 from anaphora import Document, formats
 from anaphora.discourse import describe
-from anaphora.discourse.generic import sentence_cues
-from anaphora.english.syntax import Tree
+from anaphora.discourse._generic import sentence_cues
+from anaphora.english._syntax import Tree
 
 Labels = dict[tuple[str | None, int], str]
 READER_IMPORTANCE = 0.3  # Either answer can be defended for the reader of a guide.

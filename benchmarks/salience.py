@@ -17,7 +17,7 @@ from _logistic import NON_COMMERCIAL, fit
 
 from anaphora import Chain, Document, formats
 from anaphora.discourse import describe
-from anaphora.discourse.salience import salience_features
+from anaphora.discourse._salience import salience_features
 
 TOP = 5
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 
 import anaphora
 from anaphora import Document, Mention, formats
-from anaphora.english.pronouns import pronoun
+from anaphora.english._pronouns import pronoun
 from anaphora.evaluation.audit._answers import Answers, Phrase
 from anaphora.text import align
 from anaphora.winograd import Solver

@@ -11,7 +11,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from anaphora.english.names import TITLES, parse_name
+from anaphora.english._names import TITLES, parse_name
 
 HEADER = """\
 # First names given to one sex in at least 95% of births, commonest first; "?" marks one that is also a

@@ -16,7 +16,7 @@ from pathlib import Path
 import yaml
 from build_first_names import members
 
-from anaphora.english.gender import counterpart
+from anaphora.english._gender import counterpart
 
 HEADER = """\
 # Common nouns for people by their work, which state no gender. Written by scripts/build_occupations.py.

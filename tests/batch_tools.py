@@ -8,7 +8,7 @@ from pathlib import Path
 from marked_text import marked
 
 from anaphora import AnaphoraWarning
-from anaphora._batch.job import resolved_line
+from anaphora.batch._job import resolved_line
 
 NAMES = ["Marta", "Ingrid", "Amara", "Yuki", "Noor"]
 TEXTS = [

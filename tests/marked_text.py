@@ -3,7 +3,7 @@
 import re
 
 from anaphora import Chain, Document, Mention
-from anaphora.english.naming import name_chains
+from anaphora.english._naming import name_chains
 from anaphora.text import align
 
 _MARK = re.compile(r"\{(?P<chain>\d)(?:@(?P<confidence>[\d.]+))? |\}")

@@ -8,9 +8,9 @@ import pytest
 
 import anaphora
 from anaphora import AnaphoraWarning, Document, InputError, formats
+from anaphora._resolver import SHIPPED
 from anaphora._serial import from_dict, to_dict
 from anaphora.document import ROOT
-from anaphora.resolver import SHIPPED
 
 MODELS = sorted(path.parent.name for path in SHIPPED.glob("*/model.json"))
 STORY = (

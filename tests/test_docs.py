@@ -96,7 +96,7 @@ def check_parses(arguments, capsys):
 
 @pytest.fixture(scope="module")
 def models_opened_once():
-    from anaphora import resolver
+    from anaphora import _resolver as resolver
 
     with pytest.MonkeyPatch.context() as patch:
         opened = cache(resolver.open_model)

@@ -318,9 +318,3 @@ class Document:
 
     def __repr__(self) -> str:
         return f"Document(id={self.id!r}, characters={len(self.text)}, chains={len(self.chains)})"
-
-    def _repr_html_(self) -> str:
-        """How a notebook draws the document."""
-        from anaphora.view.html import notebook
-
-        return notebook(self)

@@ -3,8 +3,7 @@ from copy import deepcopy
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora import formats
 from anaphora.augment import TRANSFORMS, gender_balance

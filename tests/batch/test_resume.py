@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from batch_tools import chained_lines
 
-from anaphora._batch import journal
-from anaphora._batch.job import rewritten_line
+from anaphora.batch import _journal as journal
+from anaphora.batch._job import rewritten_line
 
 LINES = chained_lines(400)
 
@@ -28,7 +28,7 @@ def interrupt(run, monkeypatch):
             return rewritten_line(doc, **options)
 
         with monkeypatch.context() as patch:
-            patch.setattr("anaphora.cli.rewrite.rewritten_line", step)
+            patch.setattr("anaphora.cli._rewrite.rewritten_line", step)
             status, _, err = run("rewrite", source, "-o", output, *options)
         assert status == 130 and "--resume goes on" in err and not Path(output).exists()
 
@@ -66,7 +66,7 @@ def test_gzip_twice_interrupted_does_no_work_twice(run, interrupt, monkeypatch):
     interrupt("out.jsonl.gz", 9, "--resume")
     seen = []
     monkeypatch.setattr(
-        "anaphora.cli.rewrite.rewritten_line", lambda doc, **_: seen.append(doc.id) or rewritten_line(doc)
+        "anaphora.cli._rewrite.rewritten_line", lambda doc, **_: seen.append(doc.id) or rewritten_line(doc)
     )
     assert run("rewrite", "in.jsonl", "-o", "out.jsonl.gz", "--resume")[0] == 0
     assert gzip.decompress(Path("out.jsonl.gz").read_bytes()).decode() == expected

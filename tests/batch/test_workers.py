@@ -14,10 +14,10 @@ from marked_text import marked
 
 import anaphora
 from anaphora import Document, InputError
-from anaphora._batch import feed, schedule
-from anaphora._batch.feed import Feed, Record
-from anaphora._batch.job import Job, Runner, resolved_line, rewritten_line
-from anaphora._batch.process import ProcessWorker
+from anaphora.batch import _feed as feed, _schedule as schedule
+from anaphora.batch._feed import Feed, Record
+from anaphora.batch._job import Job, Runner, resolved_line, rewritten_line
+from anaphora.batch._process import ProcessWorker
 
 
 @pytest.fixture
@@ -49,14 +49,14 @@ def test_order_fields_and_errors_survive_a_killed_worker(run, tmp_path, monkeypa
     assert expected[0] == 1 and "line 21" in expected[2]
 
     step = partial(dying, on="31", finish=rewritten_line, marker=tmp_path / "died")
-    monkeypatch.setattr("anaphora.cli.rewrite.rewritten_line", step)
+    monkeypatch.setattr("anaphora.cli._rewrite.rewritten_line", step)
     assert run("rewrite", "in.jsonl", "--threads", "2") == expected
     assert (tmp_path / "died").exists()
 
 
 def test_only_the_document_that_kills_every_worker_is_given_up(run, tmp_path, monkeypatch, always_spread):
     (tmp_path / "in.jsonl").write_text("".join(chained_lines(6)))
-    monkeypatch.setattr("anaphora.cli.rewrite.rewritten_line", partial(dying, on="1", finish=rewritten_line))
+    monkeypatch.setattr("anaphora.cli._rewrite.rewritten_line", partial(dying, on="1", finish=rewritten_line))
     status, out, err = run("rewrite", "in.jsonl", "--threads", "2")
     assert (status, [json.loads(line)["id"] for line in out.splitlines()]) == (1, [0, 2, 3, 4, 5])
     assert "document 1: 3 workers died on it" in err
@@ -65,7 +65,7 @@ def test_only_the_document_that_kills_every_worker_is_given_up(run, tmp_path, mo
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_a_warning_is_shown_once_with_its_first_document(run, tmp_path, monkeypatch, always_spread, threads):
     (tmp_path / "in.jsonl").write_text("".join(chained_lines(20)))
-    monkeypatch.setattr("anaphora.cli.rewrite.rewritten_line", partial(warning, finish=rewritten_line))
+    monkeypatch.setattr("anaphora.cli._rewrite.rewritten_line", partial(warning, finish=rewritten_line))
     status, _, err = run("rewrite", "in.jsonl", "--threads", threads)
     assert (status, err) == (0, "anaphora: warning: document 3: this looks odd\n")
 

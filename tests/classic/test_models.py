@@ -9,18 +9,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 from classic_tools import groups, parsed
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import anaphora
 from anaphora import Document, InputError, ModelError
-from anaphora.classic import clusters, span_features, spans
-from anaphora.classic.candidates import Index
-from anaphora.classic.config import Options
-from anaphora.classic.detection import detect
-from anaphora.classic.linking import Linker
-from anaphora.classic.passage import Passage
-from anaphora.resolver import model_folder
+from anaphora._resolver import model_folder
+from anaphora.classic import _clusters as clusters, _span_features as span_features, _spans as spans
+from anaphora.classic._candidates import Index
+from anaphora.classic._config import Options
+from anaphora.classic._detection import detect
+from anaphora.classic._linking import Linker
+from anaphora.classic._passage import Passage
 
 TRAINED = ["mention-pair", "mention-rank", "entity"]
 SALE = "Marta/NNP/2/nsubj sold/VBD her/PRP$/4/nmod:poss bicycle/NN/2/obj"
@@ -192,7 +191,7 @@ def test_only_sentences_without_a_tree_are_parsed():
 
 
 def test_a_neural_model_imports_no_feature_code_and_a_feature_model_no_trainer():
-    code = """import sys, anaphora.resolver
+    code = """import sys, anaphora._resolver
 assert "anaphora.classic" not in sys.modules
 anaphora.load("entity")
 assert not {"torch", "lightgbm", "sklearn", "scipy"} & set(sys.modules)"""

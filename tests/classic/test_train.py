@@ -7,15 +7,15 @@ from classic_tools import groups, parsed
 
 import anaphora
 from anaphora import Chain, formats
-from anaphora.classic.coding import Feature
+from anaphora.classic._coding import Feature
 from anaphora.cli import main
-from anaphora.training.classic.recipe import SHIPPED, ClassicRecipe
-from anaphora.training.recipe import Corpus
+from anaphora.training._recipe import Corpus
+from anaphora.training.classic._recipe import CLASSIC_RECIPES, ClassicRecipe
 
 lightgbm = pytest.importorskip("lightgbm", reason="needs the train-classic extra")
 pytest.importorskip("sklearn", reason="needs the train-classic extra")
 
-from anaphora.training.classic import fitting  # noqa: E402
+from anaphora.training.classic import _fitting as fitting
 
 NAMES = ["Ada", "Eva", "Ina", "Uma", "Zia", "Oda", "Ara"]
 
@@ -99,7 +99,7 @@ def test_the_arrays_score_as_lightgbm_does(monkeypatch):
 def test_the_shipped_recipes_leave_out_non_commercial_text():
     for name in ("mention-pair", "mention-rank", "entity"):
         recipe = ClassicRecipe.find(name)
-        assert (SHIPPED / f"{name}.toml").is_file() and recipe.architecture == name
+        assert (CLASSIC_RECIPES / f"{name}.toml").is_file() and recipe.architecture == name
         assert {f"GUM_{genre}_*" for genre in "essay fiction letter podcast whow".split()} <= set(
             recipe.exclude
         )
@@ -141,7 +141,7 @@ def test_mistakes_are_named_before_anything_is_written(folder, capsys, arguments
 
 def test_flags_make_a_neural_recipe(folder, monkeypatch):
     recipes = []
-    monkeypatch.setattr("anaphora.cli.train._train_neural", lambda recipe, _: recipes.append(recipe) or {})
+    monkeypatch.setattr("anaphora.cli._train._train_neural", lambda recipe, _: recipes.append(recipe) or {})
     assert train("--scheme", "mine", "--epochs", "2", "--objective", "pair") == 0
     assert train("--language", "nb") == train("--scorer", "original") == 0
     adapted, foreign, original = recipes

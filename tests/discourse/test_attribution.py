@@ -6,7 +6,7 @@ from marked_text import marked
 from anaphora import Document, InputError
 from anaphora.discourse.attribution import attribute
 from anaphora.document import Quotation
-from anaphora.evaluation.quotations import measure
+from anaphora.evaluation._quotations import measure_quotations
 from anaphora.text import align
 
 
@@ -90,14 +90,14 @@ def test_measure_ignores_the_marks_and_judges_the_speaker_by_its_mentions():
     source = '"Hi," said {%d Ana}. "Oh," said {%d Ben}.\n\nThe "end" came.'
     gold = align(marked(source % (1, 2)))
     gold.quotations = [Quotation(1, 4, 1), Quotation(16, 21, 1), Quotation(37, 42, 2)]
-    scores = measure([gold], [attributed(source % (8, 7))])
+    scores = measure_quotations([gold], [attributed(source % (8, 7))])
     assert [scores["quotations"][key] for key in ("gold", "predicted", "right")] == [3, 2, 2]
     assert [scores["speakers"][key] for key in ("gold", "predicted", "right")] == [3, 2, 1]
 
 
 def test_a_corpus_without_labels_is_refused():
     with pytest.raises(InputError, match="no quotation labels"):
-        measure([Document("a")], [Document("a")])
+        measure_quotations([Document("a")], [Document("a")])
 
 
 def test_a_speech_tag_overrules_a_link_to_another_name():

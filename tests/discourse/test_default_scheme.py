@@ -2,8 +2,7 @@
 
 import pytest
 from discourse.notation import described, find, listed, texts, written
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora.discourse import describe
 from anaphora.document import Candidate, Chain, Document, NonReferring

@@ -9,8 +9,8 @@ import anaphora
 from anaphora import formats
 from anaphora.cli import main
 from anaphora.document import Candidate, Contribution
-from anaphora.english.binding import binding
-from anaphora.english.syntax import Tree
+from anaphora.english._binding import binding
+from anaphora.english._syntax import Tree
 
 
 def rank(doc, text, probabilities):

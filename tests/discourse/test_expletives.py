@@ -3,8 +3,8 @@
 import pytest
 from discourse.notation import described, listed, texts, written
 
+from anaphora.evaluation._aligned import Aligned
 from anaphora.evaluation._labels import expletives
-from anaphora.evaluation.aligned import Aligned
 
 IT = "[a:object It/PRP/nsubj>{0} ] {1}"
 WISE = "[a:event It/PRP/expl>wise ] is/VBZ/cop>wise wise/JJ [a:event to/TO/mark>wait wait/VB/csubj>wise ]"

@@ -12,11 +12,11 @@ from toy_encoder import HEADS, LAYERS, write_base
 
 import anaphora
 from anaphora import ModelError
+from anaphora._resolver import model_folder
 from anaphora.cli import main
-from anaphora.encoder import Encoder, EncoderSpec, build, prepare
-from anaphora.encoder.runtime import import_onnxruntime
-from anaphora.encoder.store import pin
-from anaphora.resolver import model_folder
+from anaphora.encoder import Encoder, EncoderSpec, _build as build, prepare
+from anaphora.encoder._runtime import import_onnxruntime
+from anaphora.encoder._store import pin
 
 
 @pytest.fixture
@@ -144,7 +144,7 @@ def test_a_gpu_that_is_not_there_is_a_clear_error():
 
 def test_tiny_needs_no_network_or_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("ANAPHORA_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("anaphora.encoder.store.download", None)
+    monkeypatch.setattr("anaphora.encoder._store.download", None)
     doc = anaphora.load("tiny", threads=1)("Marta sold her bicycle.")
     assert [mention.text for mention in doc.chains[0].mentions] == ["Marta", "her"]
     assert not list(tmp_path.iterdir())
@@ -155,5 +155,5 @@ def test_download_writes_a_folder_that_serves_offline(resolver, tmp_path, monkey
     assert main(["download", "--to", str(tmp_path)]) == 0
     assert capsys.readouterr().out.startswith(str(tmp_path))
     monkeypatch.setenv("ANAPHORA_CACHE", str(tmp_path))
-    monkeypatch.setattr("anaphora.encoder.store.download", None)
+    monkeypatch.setattr("anaphora.encoder._store.download", None)
     assert anaphora.load(threads=1)("Marta sold her bicycle.").chains[0].name == "Marta"

@@ -1,6 +1,6 @@
 import pytest
 
-from anaphora.english.gender import COUNTERPARTS, counterpart, gender_of_word
+from anaphora.english._gender import COUNTERPARTS, counterpart, gender_of_word
 
 
 @pytest.mark.parametrize(

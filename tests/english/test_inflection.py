@@ -2,7 +2,7 @@
 
 import pytest
 
-from anaphora.english.inflection import definite, plural_verb, possessive, reinflect, singular_verb
+from anaphora.english._inflection import definite, plural_verb, possessive, reinflect, singular_verb
 from anaphora.text import segment
 
 VERBS = """run:runs go:goes watch:watches fix:fixes try:tries play:plays die:dies pass:passes use:uses

@@ -1,8 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from anaphora.english.names import Name, clash, initials, is_variant, parse_name, unrelated
+from anaphora.english._names import Name, clash, initials, is_variant, parse_name, unrelated
 
 
 def name(text):

@@ -1,7 +1,7 @@
 import pytest
 
 from anaphora.document import Chain, Document, Mention
-from anaphora.english.naming import best_mention, name_chains
+from anaphora.english._naming import best_mention, name_chains
 
 
 def name_of(*texts):

@@ -9,7 +9,7 @@ from marked_text import marked
 import anaphora
 from anaphora import Chain, Document, InputError, Mention, formats
 from anaphora.cli import main
-from anaphora.evaluation.predicting import guess_scheme
+from anaphora.evaluation._predicting import guess_scheme
 
 SYNTAX = "NNP:2:nsubj VBD:0:root PRP$:4:nmod:poss NN:2:obj .:2:punct"
 GAP = (

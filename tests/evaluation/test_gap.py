@@ -4,7 +4,7 @@ import pytest
 from marked_text import marked
 
 from anaphora import InputError
-from anaphora.evaluation import evaluate, gap
+from anaphora.evaluation import _gap as gap, evaluate
 
 
 def example(source, id="x"):
@@ -40,7 +40,7 @@ def test_a_candidate_is_chosen_by_a_mention_that_it_heads(source, head, expected
 def test_decisions_are_pooled_and_a_missing_answer_costs_two_false_negatives():
     he, she = "{1 Tom} met {2 Ben} when {1 he} left", "{1 Ana} met {2 Eva} when {2 she} left"
     gold = [example(he, "1"), example(she, "2"), example(she, "3")]
-    section = gap.score(gold, {"1": (True, False), "2": (True, True)})
+    section = gap.score_gap(gold, {"1": (True, False), "2": (True, True)})
     assert [section[part]["f1"] for part in ("masculine", "feminine", "overall")] == pytest.approx(
         [1, 0.4, 4 / 7]
     )

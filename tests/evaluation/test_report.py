@@ -8,7 +8,7 @@ from marked_text import marked
 from anaphora import AnaphoraWarning, Document, InputError
 from anaphora.document import NonReferring
 from anaphora.evaluation import evaluate
-from anaphora.evaluation.calibration import calibration, link_outcomes
+from anaphora.evaluation._calibration import calibration, link_outcomes
 
 GOLD = "{1 Ana} met {2 Ben} in {3 a shop}. {1 She} paid {2 him} and {1 she} left {3 it}."
 RESPONSE = "{1 Ana} met {2 Ben} in a {3 shop}. {2 She} paid {2 him} and {1 she} left {3 it}."

@@ -8,7 +8,7 @@ import pytest
 
 from anaphora import AnaphoraError, AnaphoraWarning
 from anaphora.cli import main
-from anaphora.evaluation import corpora
+from anaphora.evaluation import _corpora as corpora
 
 GUM = "/amir-zeldes/gum/72ce5ac"
 FOLD = "/dbamman/lrec2020-coref/e30de53/data/litbank_tenfold_splits/0"

@@ -5,8 +5,7 @@ import tempfile
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora import Chain, Document, Mention, formats
 from anaphora.document import EmptyNode, Sentence, Word

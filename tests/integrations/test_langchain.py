@@ -7,7 +7,7 @@ from anaphora import InputError
 
 Document = pytest.importorskip("langchain_core.documents", reason="needs the langchain extra").Document
 
-from anaphora.integrations.langchain import AnaphoraSplitter  # noqa: E402
+from anaphora.integrations.langchain import AnaphoraSplitter
 
 STORY = marked("{1 Marta} repairs bicycles.\n\n{1 She} lives in {2 Leith}.")
 

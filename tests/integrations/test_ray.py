@@ -12,7 +12,7 @@ import pytest
 from batch_tools import TEXTS, dying, write_texts
 
 import anaphora
-from anaphora._batch.job import resolved_line
+from anaphora.batch._job import resolved_line
 from anaphora.cli import main
 from anaphora.integrations._ray_workers import local_ray
 
@@ -40,7 +40,7 @@ def test_the_local_ray_keeps_to_itself(ray):
 
 def test_the_command_gives_the_same_results_when_a_worker_is_killed(ray, expected, tmp_path, monkeypatch):
     step = partial(dying, on=TEXTS[3][:9], finish=resolved_line, marker=tmp_path / "died")
-    monkeypatch.setattr("anaphora.cli.resolve.resolved_line", step)
+    monkeypatch.setattr("anaphora.cli._resolve.resolved_line", step)
     out = tmp_path / "out.jsonl"
     assert main(["resolve", "--ray", write_texts(tmp_path / "in.jsonl"), "-o", str(out)]) == 0
     assert out.read_text("utf-8") == expected and (tmp_path / "died").exists()

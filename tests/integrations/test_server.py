@@ -24,7 +24,7 @@ from anaphora.cli import main
 
 pytest.importorskip("fastapi")
 uvicorn = pytest.importorskip("uvicorn")
-from anaphora.integrations.server import create_app  # noqa: E402
+from anaphora.integrations.server import create_app
 
 KEY = {"Authorization": "Bearer sesame"}
 JSON = {"Content-Type": "application/json"}

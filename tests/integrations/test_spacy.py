@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import anaphora
-from anaphora.resolver import model_folder
+from anaphora._resolver import model_folder
 
 spacy = pytest.importorskip("spacy", reason="needs the spacy extra")
 

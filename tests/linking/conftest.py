@@ -5,7 +5,7 @@ import re
 import pytest
 
 from anaphora.document import Chain, Document, Mention
-from anaphora.english.naming import name_chains
+from anaphora.english._naming import name_chains
 from anaphora.linking import Entity, SQLiteBase, build_base
 
 ENTITIES = [

@@ -3,8 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.linking import Entity, SQLiteBase, build_base

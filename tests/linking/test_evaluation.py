@@ -1,7 +1,7 @@
 import pytest
 
 from anaphora.errors import InputError
-from anaphora.evaluation.linking import measure
+from anaphora.evaluation._linking import measure_linking
 from anaphora.linking._starter import read_namenet, starter_entities
 from anaphora.text import align
 
@@ -23,20 +23,20 @@ def test_linking_is_scored_by_wikidata_id(base, resolved, tmp_path):
         with_identities(resolved("[Paris|place] or [Tarn|place 2]", "b"), "Paris%2C_Texas", "Tarn"),
         with_identities(resolved("[Ines Varga|person] left", "c"), None),
     ]
-    scores = measure(gold, gold, str(base.path), table)
+    scores = measure_linking(gold, gold, str(base.path), table)
     assert (scores["precision"], scores["recall"], scores["coverage"]) == (1 / 3, 1 / 2, 1 / 2)
     assert scores["across_documents"] == {"precision": 1 / 2, "recall": 1, "f1": 2 / 3, "pairs": 1}
     with pytest.raises(InputError, match="wiki_map"):
-        measure(gold, gold)
+        measure_linking(gold, gold)
     with pytest.raises(InputError, match="no Wikipedia identities"):
-        measure(gold[2:], gold[2:], wiki_map=table)
+        measure_linking(gold[2:], gold[2:], wiki_map=table)
 
 
 def test_the_same_span_is_the_same_mention_whatever_its_head(base, resolved, tmp_path):
     (tmp_path / "wiki_map.tab").write_text("Sao\tSao\tQ1754\n")
     gold, predicted = (with_identities(resolved("[São Paulo|place] grew"), "Sao") for _ in range(2))
     gold.mentions[0].head = 0
-    assert measure([gold], [predicted], str(base.path), tmp_path / "wiki_map.tab")["precision"] == 1
+    assert measure_linking([gold], [predicted], str(base.path), tmp_path / "wiki_map.tab")["precision"] == 1
 
 
 def test_the_starter_base_takes_no_restricted_text_and_no_unused_title(resolved, tmp_path):

@@ -2,8 +2,7 @@ import copy
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora.document import Chain, Document, Link, Mention
 from anaphora.errors import InputError

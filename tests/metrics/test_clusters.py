@@ -3,8 +3,7 @@
 from itertools import combinations, permutations
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora import AnaphoraWarning, InputError
 from anaphora.metrics import combine, score_clusters

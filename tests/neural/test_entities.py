@@ -6,14 +6,14 @@ from marked_text import marked
 
 from anaphora import Document
 from anaphora.document import ROOT
-from anaphora.english.names import parse_name
-from anaphora.neural.arguments import subjects
-from anaphora.neural.cataphora import Cataphors
-from anaphora.neural.config import Decoding
-from anaphora.neural.entities import Cues, Entities, Found
-from anaphora.neural.hints import Hints
-from anaphora.neural.layout import GENDER_CODES, NONE
-from anaphora.neural.rivals import without_rivals
+from anaphora.english._names import parse_name
+from anaphora.neural._arguments import subjects
+from anaphora.neural._cataphora import Cataphors
+from anaphora.neural._config import Decoding
+from anaphora.neural._entities import Cues, Entities, Found
+from anaphora.neural._hints import Hints
+from anaphora.neural._layout import GENDER_CODES, NONE
+from anaphora.neural._rivals import without_rivals
 
 
 def add(entities, ranks=(), *, name=None, gender=None, pair=0.0, **more):

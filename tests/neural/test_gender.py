@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import anaphora
-from anaphora.encoder.blends import blend, halves
-from anaphora.neural.layout import Layout
-from anaphora.neural.mirror import mirrored
+from anaphora.encoder._blends import blend, halves
+from anaphora.neural._layout import Layout
+from anaphora.neural._mirror import mirrored
 from anaphora.text import segment
 
 

@@ -1,18 +1,17 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora import Document
-from anaphora.english.names import parse_name
-from anaphora.neural import features, memory, trees
-from anaphora.neural.config import Decoding
-from anaphora.neural.entities import Cues, Entities, Entity, Found
-from anaphora.neural.layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND, Layout, Speller
-from anaphora.neural.people import without_clause
-from anaphora.neural.spans import all_spans, likely_spans
+from anaphora.english._names import parse_name
+from anaphora.neural import _features as features, _memory as memory, _trees as trees
+from anaphora.neural._config import Decoding
+from anaphora.neural._entities import Cues, Entities, Entity, Found
+from anaphora.neural._layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND, Layout, Speller
+from anaphora.neural._people import without_clause
+from anaphora.neural._spans import all_spans, likely_spans
 from anaphora.text import segment
-from anaphora.training.lexicon import lexicon
+from anaphora.training._lexicon import lexicon
 
 
 def windows(doc, size=320):

@@ -6,13 +6,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import anaphora
 from anaphora import Document, InputError, Mention, ModelError
+from anaphora._resolver import model_folder
 from anaphora.document import MAX_CHARACTERS, ROOT
-from anaphora.resolver import model_folder
 
 STORY = (
     "Marta Quill sold her bicycle to a neighbour. He paid for it on Monday.\n\n"

@@ -1,8 +1,7 @@
 """Chunks for retrieval."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from marked_text import marked
 
 from anaphora import Document, InputError, chunk

@@ -4,7 +4,7 @@ import pytest
 from marked_text import marked
 
 from anaphora import InputError
-from anaphora.evaluation.rewriting import measure, score_rewriting
+from anaphora.evaluation._rewriting import measure_rewriting, score_rewriting
 
 GOLD = marked("{3 {1 Ana} and {2 Ben}} met. {1 She} waved, {2 he} bowed and {3 they} left. It rained.")
 
@@ -15,7 +15,7 @@ def counts(predicted, threshold=0.0, gold=GOLD):
 
 
 def test_the_gold_itself_is_perfect():
-    figures = measure([GOLD], [GOLD])
+    figures = measure_rewriting([GOLD], [GOLD])
     assert (figures["precision"], figures["coverage"]) == (1, 1)
 
 
@@ -39,4 +39,4 @@ def test_pronouns_left_on_purpose_are_still_replaceable():
 
 def test_different_texts_are_refused():
     with pytest.raises(InputError, match="differ"):
-        measure([GOLD], [marked("Another text.")])
+        measure_rewriting([GOLD], [marked("Another text.")])

@@ -4,13 +4,12 @@ import copy
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from marked_text import marked
 
 from anaphora import Chain, Document, InputError, rewrite
 from anaphora.document import NonReferring
-from anaphora.english.naming import name_chains
+from anaphora.english._naming import name_chains
 
 STORY = "{1 Marta Voll} sold {1 her} bicycle. {1 She}'s sad, and {1 her} son is too."
 

@@ -1,8 +1,7 @@
 """Speakers of transcripts and of lists of messages."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora import InputError
 from anaphora.text import from_messages, segment

@@ -1,13 +1,12 @@
 """Words and sentences of raw text."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from anaphora import InputError, formats
 from anaphora.document import MAX_CHARACTERS
 from anaphora.text import quotations, segment
-from anaphora.text.verbatim import address_spans, code_spans
+from anaphora.text._verbatim import address_spans, code_spans
 
 
 def words(text):

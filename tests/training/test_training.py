@@ -9,21 +9,21 @@ import anaphora
 from anaphora import Chain, Document, InputError, formats
 from anaphora.cli import main
 from anaphora.encoder import Encoder, prepare
-from anaphora.encoder.blends import blend
-from anaphora.training.recipe import Adapt, Recipe
+from anaphora.encoder._blends import blend
+from anaphora.training._recipe import Adapt, Recipe
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
-from safetensors.torch import load_file  # noqa: E402
+from safetensors.torch import load_file
 
-from anaphora.neural.config import ADAPTERS, WEIGHTS, ModelConfig  # noqa: E402
-from anaphora.neural.model import Graph  # noqa: E402
-from anaphora.resolver import model_folder  # noqa: E402
-from anaphora.training import loop  # noqa: E402
-from anaphora.training.adapters import Adapted  # noqa: E402
-from anaphora.training.export import export  # noqa: E402
-from anaphora.training.network import Network  # noqa: E402
-from anaphora.training.run import train  # noqa: E402
+from anaphora._resolver import model_folder
+from anaphora.neural._config import ADAPTERS, WEIGHTS, ModelConfig
+from anaphora.neural._model import Graph
+from anaphora.training import _loop as loop
+from anaphora.training._adapters import Adapted
+from anaphora.training._export import export
+from anaphora.training._network import Network
+from anaphora.training._run import train
 
 RECIPE = f"""
 learning_rate = 0.01
@@ -171,10 +171,10 @@ def test_adapters_are_merged_into_the_encoder_that_runs(folder):
 
 
 def test_integer_products_give_the_gradient_of_exact_ones(folder, monkeypatch):
-    monkeypatch.setattr("anaphora.training.adapters.fast_dtype", lambda: torch.float32)
+    monkeypatch.setattr("anaphora.training._adapters.fast_dtype", lambda: torch.float32)
     gradients = []
     for integers in (False, True):
-        monkeypatch.setattr("anaphora.training.adapters.wants_integers", lambda wanted=integers: wanted)
+        monkeypatch.setattr("anaphora.training._adapters.wants_integers", lambda wanted=integers: wanted)
         torch.manual_seed(0)
         encoder = Adapted(folder / "base", LAYERS, rank=4)
         states = encoder([[40, 50, blend(51, 52), 60], [70, 71]])

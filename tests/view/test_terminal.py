@@ -7,7 +7,7 @@ import pytest
 from marked_text import marked
 
 from anaphora import Chain, Document, Mention
-from anaphora.view.terminal import printable, render, wants_colour
+from anaphora.view._terminal import printable, render, wants_colour
 
 STORY = "{1 Marta} sold {2 {1 her} bicycle} to {3 Ben}. {1 She} missed {2 it}."
 

@@ -3,14 +3,13 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from safetensors.numpy import load_file, save_file
 from toy_encoder import WIDTH, write_base
 
 from anaphora.cli import main
 from anaphora.errors import InputError, ModelError
-from anaphora.evaluation.winograd import score
+from anaphora.evaluation._winograd import score_winograd
 from anaphora.winograd import Solution, Solver
 from anaphora.winograd._winogrande import Item, read_items, twins
 
@@ -124,7 +123,7 @@ def test_a_pretrained_model_is_used_as_it_is_and_needs_its_head(toy, tmp_path, c
 def test_training_writes_a_solver_that_has_learnt(toy, tmp_path, monkeypatch, capsys):
     pytest.importorskip("torch")
     monkeypatch.setattr(
-        "anaphora.training.winograd_network._RATES", dict.fromkeys(("up", "down", "head"), 0.01)
+        "anaphora.training._winograd_network._RATES", dict.fromkeys(("up", "down", "head"), 0.01)
     )
     data = write_rows(tmp_path / "a.jsonl", *[("x y _ a", "x", "y", 1), ("x y _ b", "x", "y", 2)] * 20)
     options = ["--train", data, "--evaluate", data, "--model", str(toy), "--epochs", "30", "--threads", "1"]
@@ -174,7 +173,7 @@ def test_twins_count_only_if_both_are_right():
     assert twins(items) == [(0, 1), (2,), (3, 4)]
     leads = [1, -1, 1, 1, 1]
     solutions = [Solution(int(x < 0), "", (0.7, 0.3), {"one": (x, -x), "mute": (0, 0)}) for x in leads]
-    scores = score(items, solutions)
+    scores = score_winograd(items, solutions)
     assert (scores["accuracy"]["value"], scores["twins"]["value"]) == (0.8, 0.5)
     assert scores["parts"] == {
         "one": {"speaks": 5, "right": 0.8, "without": 0.5},

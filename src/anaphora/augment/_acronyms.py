@@ -8,8 +8,7 @@ from anaphora.augment._edit import edges, replace_words
 from anaphora.augment._entities import Entity, Named, entities
 from anaphora.augment._lexicon import invented_name
 from anaphora.document import Document, Span
-from anaphora.english.inflection import in_case_of
-from anaphora.english.names import PARTICLES, initials
+from anaphora.english import PARTICLES, in_case_of, initials
 
 _BODIES = frozenset(
     """academy administration agency airlines alliance assembly association authority bank board bureau

@@ -10,9 +10,7 @@ from dataclasses import replace
 from random import Random
 
 from anaphora.document import Candidate, Document, Mention, NonReferring, Quotation, Sentence, Span, Word
-from anaphora.english.inflection import plural_verb
-from anaphora.english.naming import best_name
-from anaphora.english.pronouns import Case, pronoun
+from anaphora.english import Case, best_name, plural_verb, pronoun
 from anaphora.errors import InputError
 
 # What these readers keep stays in line while the number of words does. Others keep offsets into the old text.

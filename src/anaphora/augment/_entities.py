@@ -9,11 +9,7 @@ from dataclasses import dataclass, field
 
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Chain, Document, Gender, Mention
-from anaphora.english.gender import gender_of_word
-from anaphora.english.inflection import in_case_of
-from anaphora.english.names import Name, parse_name
-from anaphora.english.phrases import core, likely_head
-from anaphora.english.pronouns import pronoun
+from anaphora.english import Name, core, gender_of_word, in_case_of, likely_head, parse_name, pronoun
 
 BINARY: tuple[Gender, Gender] = ("masculine", "feminine")
 OTHER: dict[Gender, Gender] = {"masculine": "feminine", "feminine": "masculine"}

@@ -17,9 +17,7 @@ from anaphora.augment._entities import (
 )
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Document, Gender
-from anaphora.english.inflection import in_case_of
-from anaphora.english.names import TITLES
-from anaphora.english.pronouns import pronoun
+from anaphora.english import TITLES, in_case_of, pronoun
 
 _OPENERS = frozenset(". ! ? : \" “ ‘ ' ( -- —".split()) | {""}
 _COMMON_NAMES = 500

@@ -24,11 +24,20 @@ from anaphora.augment._entities import (
 from anaphora.augment._first_names import swap_first_names
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Chain, Document, Gender
-from anaphora.english.cases import case_of, swapped_pronoun
-from anaphora.english.gender import GENDERED_TITLES, counterpart, gender_of_word
-from anaphora.english.inflection import in_case_of, reinflect
-from anaphora.english.names import ARTICLES, POSSESSIVES, TITLES
-from anaphora.english.pronouns import PARADIGMS, pronoun
+from anaphora.english import (
+    ARTICLES,
+    GENDERED_TITLES,
+    PARADIGMS,
+    POSSESSIVES,
+    TITLES,
+    case_of,
+    counterpart,
+    gender_of_word,
+    in_case_of,
+    pronoun,
+    reinflect,
+    swapped_pronoun,
+)
 
 _SWAPPED_TITLES = {"lady": "lord", "sir": "dame", "master": "miss", "madam": "mr"}
 _ABBREVIATED = frozenset({"mr", "mrs", "ms", "mx"})

@@ -11,9 +11,7 @@ from anaphora.augment._edit import edges, replace_words
 from anaphora.augment._entities import Entity, entities, is_capitalised, key, text_at
 from anaphora.augment._lexicon import occupation_nouns
 from anaphora.document import Document, Span, Word
-from anaphora.english.inflection import is_auxiliary
-from anaphora.english.names import TITLES
-from anaphora.english.pronouns import pronoun
+from anaphora.english import TITLES, is_auxiliary, pronoun
 
 _OPENS_SENTENCE = frozenset(['"', "“", "``", "(", ".", "!", "?", ""])
 _BEFORE_A_PHRASE = frozenset(

@@ -10,9 +10,7 @@ from anaphora.augment._edit import replace_words
 from anaphora.augment._entities import SURNAME_TITLES, Entity, entities, key, respell_names, speaker_renamer
 from anaphora.augment._lexicon import invented_name
 from anaphora.document import Document
-from anaphora.english.gender import counterpart
-from anaphora.english.inflection import in_case_of
-from anaphora.english.names import TITLES, clash, similar_parts
+from anaphora.english import TITLES, clash, counterpart, in_case_of, similar_parts
 
 _RENAMED_TYPES = frozenset({"organization", "place", "org", "gpe", "loc", "fac"})
 _THINGS_RENAMED = 0.5

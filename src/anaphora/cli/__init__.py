@@ -1,6 +1,6 @@
 """The `anaphora` command.
 
-Each subcommand is a module of its name with `EXAMPLE`, `configure(parser)` and `run(args) -> int`.
+Each subcommand is the module `_NAME`, with `EXAMPLE`, `configure(parser)` and `run(args) -> int`.
 Only the one that is asked for is imported.
 """
 
@@ -53,7 +53,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         if name == chosen:
-            module = import_module(f"anaphora.cli.{name}")
+            module = import_module(f"anaphora.cli._{name}")
             command.epilog = f"example:\n  {module.EXAMPLE}"
             module.configure(command)
             command.set_defaults(run=module.run)

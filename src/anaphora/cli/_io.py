@@ -23,20 +23,30 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from anaphora import formats
-from anaphora._batch import schedule
-from anaphora._batch.feed import Feed, Producer, Put, Record
-from anaphora._batch.inputs import PARQUET, Inputs
-from anaphora._batch.job import Job, Runner
-from anaphora._batch.process import ProcessWorker, usable_cores
 from anaphora._files import atomic_write, check_not_input
+from anaphora.batch import (
+    PARQUET,
+    Feed,
+    Inputs,
+    Job,
+    ProcessWorker,
+    Producer,
+    Put,
+    Record,
+    Results,
+    Runner,
+    here,
+    spread,
+    usable_cores,
+)
 from anaphora.cli._progress import progress_bar, say
 from anaphora.document import Document
 from anaphora.errors import AnaphoraError, InputError
-from anaphora.view.terminal import printable
+from anaphora.view import printable
 
 if TYPE_CHECKING:
-    from anaphora._batch.journal import Journal
-    from anaphora.resolver import Resolver
+    from anaphora._resolver import Resolver
+    from anaphora.batch import Journal
 
 _STANDARD = "-"
 _COUNTING = 5.0  # seconds
@@ -236,17 +246,17 @@ class Batch:
     def _worked(self, feed: Feed, job: Job, tick: Callable[[], None]) -> Generator[Any, None, None]:
         threads = self._args.threads
         if (address := getattr(self._args, "ray", None)) is not None:
-            from anaphora.integrations._ray_workers import cluster
+            from anaphora.integrations import cluster
 
             while (first := feed.preview(1)) and isinstance(first[0].content, InputError):
                 yield feed.take()[0], first[0].content  # A wrong name is no reason to start a cluster.
             if first:
                 with cluster(address, threads, gpu=job.uses_gpu) as (start, size):
-                    yield from schedule.spread(feed, job, start, size, tick)
+                    yield from spread(feed, job, start, size, tick)
             return
         size = 1 if job.uses_gpu else threads or usable_cores()
-        yield from schedule.here(feed, partial(_run_with_bar, Runner(job, threads)), until_long=size > 1)
-        yield from schedule.spread(feed, job, ProcessWorker, size, tick)
+        yield from here(feed, partial(_run_with_bar, Runner(job, threads)), until_long=size > 1)
+        yield from spread(feed, job, ProcessWorker, size, tick)
 
     def _release(self) -> None:
         if self._held is not None:
@@ -272,7 +282,7 @@ class Batch:
         with progress_bar("documents", start=self._successes) as advance:
             yield lambda: advance(self._successes + self._failures, total)
 
-    def _good(self, results: schedule.Results, show: Callable[[], None]) -> schedule.Results:
+    def _good(self, results: Results, show: Callable[[], None]) -> Results:
         for record, result in results:
             self._warn(record)
             if isinstance(result, InputError):
@@ -334,7 +344,7 @@ def _counts(inputs: Inputs) -> Iterator[int | None]:
     """Numbers of documents that add up to all of them, with None for a file that does not tell."""
     for part, is_parquet in (each for source in inputs.sources for each in inputs.parts(source)):
         if is_parquet:
-            from anaphora._batch.parquet_input import opened
+            from anaphora.batch import opened
 
             with opened(part) as file:
                 yield file.metadata.num_rows

@@ -8,9 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from anaphora._batch.inputs import PARQUET, has_parquet_name
-from anaphora._batch.job import Job
-from anaphora._batch.journal import Journal
+from anaphora.batch import PARQUET, Job, Journal, has_parquet_name
 from anaphora.cli import _io
 from anaphora.cli._progress import say
 from anaphora.errors import InputError
@@ -47,7 +45,7 @@ def write(
 
     _io.check_output(args)
     if to == PARQUET:
-        from anaphora._batch import arrow, parquet_output
+        from anaphora.batch import RESOLVED, REWRITTEN, write_parquet
     settings = {"command": args.command, "to": to, "model": job.model, "keep_chains": job.keep_chains}
     settings |= {"scheme": job.options["scheme"], "given_mentions": job.given_mentions} | (options or {})
     gzipped = to == PARQUET or _io.is_gzipped(args.output)
@@ -59,9 +57,9 @@ def write(
         try:
             _fill(journal, batch, job, with_rows=to == PARQUET)
             if to == PARQUET:
-                kinds = arrow.REWRITTEN if args.command == "rewrite" else arrow.RESOLVED
+                kinds = REWRITTEN if args.command == "rewrite" else RESOLVED
                 with journal.converting() as stream:
-                    parquet_output.write(journal.lines, stream, kinds, args.text_column, args.id_column)
+                    write_parquet(journal.lines, stream, kinds, args.text_column, args.id_column)
             else:
                 journal.publish()
         except KeyboardInterrupt:

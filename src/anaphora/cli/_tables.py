@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from anaphora.view.terminal import printable
+from anaphora.view import printable
 
 LABELS = {
     "mentions": "Mentions",

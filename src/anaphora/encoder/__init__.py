@@ -1,7 +1,5 @@
 """Fetch, build and run the base encoder: the first layers of a RoBERTa-style model, in int8."""
 
-from anaphora.encoder.runtime import Encoder, open_session
-from anaphora.encoder.spec import EncoderSpec
-from anaphora.encoder.store import prepare
+import lazy_loader
 
-__all__ = ["Encoder", "EncoderSpec", "open_session", "prepare"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

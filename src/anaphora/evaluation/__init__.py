@@ -1,6 +1,5 @@
 """Run a model on a gold corpus and measure it."""
 
-from anaphora.evaluation.predicting import predict
-from anaphora.evaluation.report import evaluate
+import lazy_loader
 
-__all__ = ["evaluate", "predict"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

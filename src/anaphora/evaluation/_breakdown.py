@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from anaphora.document import Document, Form, Mention
-from anaphora.english.agreement import features
-from anaphora.english.syntax import Tree
+from anaphora.english import Tree, features
+from anaphora.evaluation._aligned import Aligned, in_text_order
+from anaphora.evaluation._calibration import outcomes
 from anaphora.evaluation._labels import detection
-from anaphora.evaluation.aligned import Aligned, in_text_order
-from anaphora.evaluation.calibration import outcomes
 from anaphora.metrics import Scores, combine
 
 _GUM_ID = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from anaphora.discourse.expletives import find_expletives
+from anaphora.discourse import find_expletives
 from anaphora.document import ROOT, Chain, Document, Mention, Span
-from anaphora.english.syntax import Tree
-from anaphora.evaluation.aligned import Aligned
+from anaphora.english import Tree
+from anaphora.evaluation._aligned import Aligned
 from anaphora.metrics import Score
 
 Section = dict[str, Any] | None

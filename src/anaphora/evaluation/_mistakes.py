@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from anaphora.document import Document, Mention
-from anaphora.evaluation.aligned import Aligned, in_text_order
+from anaphora.evaluation._aligned import Aligned, in_text_order
 
 _CONTEXT = 30
 _SHOWN_PARTS = 4

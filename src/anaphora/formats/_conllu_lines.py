@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from anaphora.document import ROOT, Document, Sentence, Word
+from anaphora.formats._conllu import META_KEYS, ROW_ID, SPACE_ESCAPES, comment
 from anaphora.formats._output import kept
-from anaphora.formats.conllu import META_KEYS, ROW_ID, SPACE_ESCAPES, comment
 
 _ESCAPED_SPACES = {character: escape for escape, character in SPACE_ESCAPES.items()}
 

@@ -9,10 +9,10 @@ from itertools import groupby, pairwise
 from anaphora._heads import tree_head
 from anaphora.document import Chain, Document, Mention, Span
 from anaphora.formats._build import anchors, merged
+from anaphora.formats._conllu import META_KEYS, comment
 from anaphora.formats._conllu_lines import new_lines, original_lines, row_kind
 from anaphora.formats._corefud import STANDARD_FIELDS, Node
 from anaphora.formats._output import Output, without_crossing
-from anaphora.formats.conllu import META_KEYS, comment
 
 _HELD = {
     "text",

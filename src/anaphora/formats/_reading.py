@@ -10,9 +10,9 @@ from typing import IO, Any
 
 from anaphora._files import PathLike, open_input
 from anaphora.document import Document
-from anaphora.english.naming import name_chains
+from anaphora.english import name_chains
 from anaphora.errors import AnaphoraWarning, InputError
-from anaphora.formats import mmax
+from anaphora.formats import _mmax as mmax
 from anaphora.formats._registry import FORMATS, by_content, by_name, canonical, detect
 from anaphora.formats._source import Options, Source, plain_name, sibling
 
@@ -93,7 +93,7 @@ def _shown_format(path: Path) -> str | None:
         return None
 
 
-def _walk(root: Path) -> Iterator[Path]:
+def walk(root: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         for name in sorted(names):
@@ -116,7 +116,7 @@ def _in_folder(root: Path, format: str | None) -> Iterator[Path]:
     """The files to read, found one at a time, as there may be millions."""
     found = False
     skipped: list[str] = []
-    for file in _walk(root):
+    for file in walk(root):
         if format != "text" and _is_companion(file):
             continue
         if format is None:

@@ -11,20 +11,20 @@ from pathlib import Path
 from anaphora.document import Document
 from anaphora.errors import InputError
 from anaphora.formats import (
-    brat,
-    conll,
-    conll_ua,
-    conllu,
-    craft,
-    e2e,
-    gap,
-    jsonl,
-    litbank,
-    mmax,
-    plain,
-    table,
-    tne,
-    winobias,
+    _brat as brat,
+    _conll as conll,
+    _conll_ua as conll_ua,
+    _conllu as conllu,
+    _craft as craft,
+    _e2e as e2e,
+    _gap as gap,
+    _jsonl as jsonl,
+    _litbank as litbank,
+    _mmax as mmax,
+    _plain as plain,
+    _table as table,
+    _tne as tne,
+    _winobias as winobias,
 )
 from anaphora.formats._conllu_output import ConlluOutput
 from anaphora.formats._output import Output

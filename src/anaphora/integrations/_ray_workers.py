@@ -15,8 +15,7 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from anaphora._batch.pool import Session, Worker, WorkerLost
-from anaphora._batch.process import usable_cores
+from anaphora.batch import Session, Worker, WorkerLost, usable_cores
 from anaphora.errors import AnaphoraError, MissingExtraError
 
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}

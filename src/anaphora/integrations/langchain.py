@@ -16,8 +16,8 @@ except ModuleNotFoundError as error:
     raise MissingExtraError.of("langchain", "The LangChain transformer") from error
 
 if TYPE_CHECKING:
-    from anaphora.resolver import Resolver
-    from anaphora.rewriting._names import Names
+    from anaphora._resolver import Resolver
+    from anaphora.rewriting import Names
 
 __all__ = ["AnaphoraSplitter"]
 

@@ -7,9 +7,19 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from anaphora._batch import arrow
-from anaphora._batch.job import Job, Runner
 from anaphora._serial import to_dict
+from anaphora.batch import (
+    RESOLVED,
+    REWRITTEN,
+    Job,
+    Runner,
+    array,
+    document_of,
+    free_name,
+    pa,
+    result_arrays,
+    text_column_of,
+)
 from anaphora.document import Document
 from anaphora.errors import InputError
 from anaphora.rewriting import rewrite
@@ -25,18 +35,18 @@ class _Mapper:
 
     def __call__(self, batch: Any) -> Any:
         """The batch with the new columns, in the format that it came in: NumPy, pandas or Arrow."""
-        is_arrow = isinstance(batch, arrow.pa.Table)
+        is_arrow = isinstance(batch, pa.Table)
         names = list(batch.column_names if is_arrow else batch.keys())
-        source = arrow.text_column_of(self._text_column, names)
+        source = text_column_of(self._text_column, names)
         cells = batch[source].to_pylist() if is_arrow else batch[source].tolist()
         outcomes = [self._outcome(cell, source) for cell in cells]
         results = [None if isinstance(each, InputError) else each for each in outcomes]
         errors = [str(each) if isinstance(each, InputError) else None for each in outcomes]
         kinds = dict(self._kinds)
         if source == "messages":  # Offsets count in the transcript.
-            kinds.setdefault("text", arrow.pa.string())
-        added = arrow.result_arrays(results, kinds) | {"error": arrow.array(errors, arrow.pa.string())}
-        added = {arrow.free_name(name, names): column for name, column in added.items()}
+            kinds.setdefault("text", pa.string())
+        added = result_arrays(results, kinds) | {"error": array(errors, pa.string())}
+        added = {free_name(name, names): column for name, column in added.items()}
         if is_arrow:
             for name, column in added.items():
                 batch = batch.append_column(name, column)
@@ -49,7 +59,7 @@ class _Mapper:
 
     def _outcome(self, cell: Any, column: str) -> Any:
         try:
-            doc = arrow.document_of(cell.tolist() if hasattr(cell, "tolist") else cell, column)
+            doc = document_of(cell.tolist() if hasattr(cell, "tolist") else cell, column)
         except InputError as error:
             return error
         return self._runner(doc)
@@ -64,7 +74,7 @@ class Resolve(_Mapper):
     def __init__(
         self, model: str = "fast", *, text_column: str | None = None, threads: int = 1, **options: Any
     ) -> None:
-        super().__init__(Job(model, options, finish=to_dict), threads, text_column, arrow.RESOLVED)
+        super().__init__(Job(model, options, finish=to_dict), threads, text_column, RESOLVED)
 
 
 class Rewrite(_Mapper):
@@ -78,7 +88,7 @@ class Rewrite(_Mapper):
     ) -> None:
         rewriting = {key: options.pop(key) for key in inspect.signature(rewrite).parameters if key in options}
         job = Job(model, options, finish=partial(_rewritten, **rewriting))
-        super().__init__(job, threads, text_column, {"rewritten": arrow.pa.string(), **arrow.REWRITTEN})
+        super().__init__(job, threads, text_column, {"rewritten": pa.string(), **REWRITTEN})
 
 
 def _rewritten(doc: Document, **options: Any) -> dict[str, Any]:

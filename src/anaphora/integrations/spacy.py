@@ -26,7 +26,7 @@ except ModuleNotFoundError as error:
     raise MissingExtraError.of("spacy", "The spaCy component") from error
 
 if TYPE_CHECKING:
-    from anaphora.resolver import Resolver
+    from anaphora._resolver import Resolver
 
 __all__ = ["Component"]
 
@@ -113,7 +113,7 @@ class Component:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save a model of the user's own with the pipeline. A shipped one is named in its config."""
-        from anaphora.resolver import model_folder
+        from anaphora._resolver import model_folder
 
         source, target = Path(self._model), Path(path, _MODEL)
         is_own = source.is_dir() and model_folder(self._model) == source

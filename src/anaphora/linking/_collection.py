@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from anaphora.document import Document
-from anaphora.english.names import Name, clash, is_variant
+from anaphora.english import Name, clash, is_variant
 from anaphora.linking._keys import key_of
 from anaphora.linking._naming import Called
 from anaphora.linking._profile import Profile, profiles_of, short_forms, short_key

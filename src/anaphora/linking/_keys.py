@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from anaphora.english.names import initials
+from anaphora.english import initials
 from anaphora.linking._entities import Entity
 
 _WORD = re.compile(r"[^\W_]+(?:[+#]+(?!\w))?")

@@ -48,7 +48,7 @@ class WikipediaBase:
         for url in (wikidata_api, wikipedia_api):
             _check_address(url)
         if cache is None:
-            from anaphora.encoder.store import cache_folder
+            from anaphora.encoder import cache_folder
 
             cache = cache_folder() / "wikipedia"
         self.cache = Path(cache)

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from anaphora.document import Document, Mention
-from anaphora.english.names import ARTICLES, PARTICLES, POSSESSIVES, TITLES, Name, parse_name
-from anaphora.english.pronouns import pronoun
+from anaphora.english import ARTICLES, PARTICLES, POSSESSIVES, TITLES, Name, parse_name, pronoun
 from anaphora.linking._keys import FUNCTION_WORDS, key_of
 from anaphora.linking._types import type_of
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from anaphora.document import Chain, Document, Mention
-from anaphora.english.names import initials, is_variant
+from anaphora.english import initials, is_variant
 from anaphora.linking._keys import key_of, topics_of
 from anaphora.linking._naming import Called, names_in
 

@@ -10,7 +10,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from anaphora.english.names import Name, clash, is_variant, parse_name
+from anaphora.english import Name, clash, is_variant, parse_name
 from anaphora.linking._entities import Entity, is_wikidata_id
 from anaphora.linking._keys import FUNCTION_WORDS, acronyms_of, key_of, topics_of
 from anaphora.linking._naming import Called

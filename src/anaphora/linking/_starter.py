@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from anaphora._files import read_text
 from anaphora.document import Chain, Document
-from anaphora.english.names import initials
+from anaphora.english import initials
 from anaphora.errors import InputError
 from anaphora.linking._entities import Entity, is_wikidata_id, wikipedia_url
 from anaphora.linking._keys import key_of, topics_of

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from anaphora.metrics._alignment import align_mentions
 from anaphora.metrics._clusters import check_option
 from anaphora.metrics._counting import BcubWeights
 from anaphora.metrics._matching import Match, Zeros
+from anaphora.metrics._pairing import Align, Documents, pair_documents
 from anaphora.metrics._scores import BlancRule, Scores, combine
-from anaphora.metrics.alignment import align_mentions
-from anaphora.metrics.pairing import Align, Documents, pair_documents
 
 
 def score(

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from anaphora._heads import tree_head
 from anaphora.document import ROOT, Document, Mention, Span
 from anaphora.errors import AnaphoraWarning, InputError
-from anaphora.metrics.pairing import named
+from anaphora.metrics._pairing import named
 
 Node = tuple[int, str]
 """An empty node: the number of its sentence and its CoNLL-U id."""

@@ -2,6 +2,7 @@
 
 from anaphora.rewriting._chunk import SIZE, Chunk, ChunkEntity, chunk
 from anaphora.rewriting._edits import Edit, Rewritten
+from anaphora.rewriting._names import Names
 from anaphora.rewriting._rewrite import THRESHOLD, rewrite
 
-__all__ = ["SIZE", "THRESHOLD", "Chunk", "ChunkEntity", "Edit", "Rewritten", "chunk", "rewrite"]
+__all__ = ["SIZE", "THRESHOLD", "Chunk", "ChunkEntity", "Edit", "Names", "Rewritten", "chunk", "rewrite"]

@@ -9,9 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from anaphora.document import Chain, Span
-from anaphora.english.inflection import possessive
-from anaphora.english.names import is_variant, parse_name
-from anaphora.english.naming import best_mention
+from anaphora.english import best_mention, is_variant, parse_name, possessive
 from anaphora.errors import InputError
 from anaphora.rewriting._phrases import Phrase, ends_in_plural, is_clause, phrase_of
 from anaphora.rewriting._places import is_possessive

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
-from anaphora.english.names import POSSESSIVES, parse_name
-from anaphora.english.pronouns import DEMONSTRATIVES
+from anaphora.english import DEMONSTRATIVES, POSSESSIVES, parse_name
 from anaphora.rewriting._source import Occurrence, Source
 
 _SHORT = 7

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from anaphora.english.inflection import is_auxiliary, is_clitic
-from anaphora.english.pronouns import Pronoun, pronoun
+from anaphora.english import Pronoun, is_auxiliary, is_clitic, pronoun
 from anaphora.rewriting._source import Occurrence, Source
 
 _CANNOT_BE_OWNED = frozenset(

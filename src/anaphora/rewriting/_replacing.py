@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from anaphora.english.inflection import (
+from anaphora.english import (
+    PARADIGMS,
+    POSSESSIVES,
     capitalised,
     full_verb,
     is_clitic,
     reinflect,
     singular_verb,
 )
-from anaphora.english.names import POSSESSIVES
-from anaphora.english.pronouns import PARADIGMS
 from anaphora.rewriting._edits import Edit, Kind
 from anaphora.rewriting._names import Naming
 from anaphora.rewriting._phrases import Phrase, is_predicate

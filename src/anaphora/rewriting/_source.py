@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from anaphora.document import Chain, Document, Gender, Mention, Quotation, Span
-from anaphora.english.pronouns import PRONOUNS, Pronoun, pronoun
-from anaphora.english.syntax import Tree
+from anaphora.english import PRONOUNS, Pronoun, Tree, pronoun
 from anaphora.errors import InputError
 from anaphora.rewriting._verbatim import verbatim_spans
 from anaphora.text import quotations, segment

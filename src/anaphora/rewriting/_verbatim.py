@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from anaphora.document import Span
-from anaphora.text.verbatim import address_spans, code_spans
+from anaphora.text import address_spans, code_spans
 
 _HTML = re.compile(
     r"<(code|pre|script|style)(?:\s[^<>]{0,200})?>.*?(?:</\1>|\Z)"

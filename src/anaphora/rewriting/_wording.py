@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from anaphora.english.inflection import definite
-from anaphora.english.names import POSSESSIVES, TITLES
+from anaphora.english import POSSESSIVES, TITLES, definite
 from anaphora.rewriting._phrases import Phrase
 from anaphora.rewriting._source import Source
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from anaphora.document import Span
-from anaphora.english.names import TITLES
+from anaphora.english import TITLES
 from anaphora.text import _lexicon
 from anaphora.text._layout import FINISHED, Line, lines
 

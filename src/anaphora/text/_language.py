@@ -12,7 +12,7 @@ import warnings
 from collections import Counter
 from typing import NamedTuple
 
-from anaphora.english.names import PARTICLES
+from anaphora.english import PARTICLES
 from anaphora.errors import AnaphoraWarning
 
 

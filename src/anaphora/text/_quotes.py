@@ -12,7 +12,7 @@ from enum import Enum, auto
 
 from anaphora.document import Document, Span
 from anaphora.text._lexicon import SPEECH_VERBS
-from anaphora.text.verbatim import code_spans
+from anaphora.text._verbatim import code_spans
 
 # Some tokenisers leave an inner mark attached to the outer one.
 _DOUBLE = frozenset({'"', "“", "”", "„", "``", "''", "“‘", "’”"})

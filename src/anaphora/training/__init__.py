@@ -1,1 +1,5 @@
 """Fit and export models. PyTorch is imported here and nowhere else."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

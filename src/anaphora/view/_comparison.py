@@ -9,7 +9,7 @@ from itertools import count
 
 from anaphora.document import Document, Mention
 from anaphora.errors import AnaphoraWarning
-from anaphora.metrics.alignment import Match, align_mentions
+from anaphora.metrics import Match, align_mentions
 from anaphora.view._blocks import blocks
 from anaphora.view._data import Data, numbered, side_data
 

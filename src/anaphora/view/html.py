@@ -19,11 +19,11 @@ from typing import TYPE_CHECKING
 
 from anaphora.document import Document
 from anaphora.errors import InputError
-from anaphora.view import terminal
+from anaphora.view import _terminal as terminal
 from anaphora.view._data import Data, document_data
 
 if TYPE_CHECKING:
-    from anaphora.metrics.alignment import Match
+    from anaphora.metrics import Match
 
 __all__ = ["comparison", "front_page", "notebook", "page"]
 
@@ -45,7 +45,7 @@ def comparison(
     singletons: bool = True,
 ) -> str:
     """A page with gold and predicted chains side by side. The arguments are those of `metrics.score`."""
-    from anaphora.metrics.pairing import pair_documents
+    from anaphora.metrics import pair_documents
     from anaphora.view._comparison import comparison_data
 
     pairs = pair_documents(gold, predicted)

@@ -1,5 +1,5 @@
 """Solve Winograd schemas: choose a pronoun's referent where that takes knowledge of the world."""
 
-from anaphora.winograd._solver import Solution, Solver
+import lazy_loader
 
-__all__ = ["Solution", "Solver"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

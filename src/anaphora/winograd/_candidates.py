@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from anaphora.document import Document, Mention, Span
-from anaphora.english.agreement import gender_agreement
-from anaphora.english.binding import binding
-from anaphora.english.syntax import Tree
+from anaphora.english import Tree, binding, gender_agreement
 from anaphora.winograd._question import MAX_CHARACTERS
 from anaphora.winograd._words import is_content, split
 

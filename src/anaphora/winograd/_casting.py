@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from anaphora.document import Gender
-from anaphora.english.gender import gender_of_word
+from anaphora.english import gender_of_word
 from anaphora.winograd._cloze import Subwords
 from anaphora.winograd._knowledge import name_gender
 from anaphora.winograd._question import Candidate, Question

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from anaphora.augment._lexicon import first_names
+from anaphora.augment import first_names
 from anaphora.document import Gender
-from anaphora.english.gender import gender_of_word
-from anaphora.english.inflection import plural_verb
+from anaphora.english import gender_of_word, plural_verb
 from anaphora.errors import ModelError
 from anaphora.winograd._causality import causality
 from anaphora.winograd._question import Candidate, Question

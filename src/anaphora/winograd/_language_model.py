@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from anaphora.encoder import Encoder
-from anaphora.encoder.spec import EMBEDDINGS, TOKENIZER
+from anaphora.encoder import EMBEDDINGS, TOKENIZER, Encoder
 from anaphora.errors import ModelError
 from anaphora.winograd._casting import castings
 from anaphora.winograd._cloze import cloze

@@ -7,8 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from anaphora.english.cases import case_of
-from anaphora.english.pronouns import Pronoun, pronoun
+from anaphora.english import Pronoun, case_of, pronoun
 from anaphora.errors import InputError
 from anaphora.text import segment
 from anaphora.winograd._words import DETERMINERS, LINKS, split

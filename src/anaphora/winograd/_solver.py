@@ -12,9 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from anaphora.encoder import EncoderSpec, prepare
-from anaphora.encoder.spec import BASE_FILES
-from anaphora.encoder.store import checksum, download
+from anaphora.encoder import BASE_FILES, EncoderSpec, checksum, download, prepare
 from anaphora.errors import AnaphoraWarning, InputError, ModelError
 from anaphora.winograd._config import ADAPTERS, CONFIG, HEAD, LANGUAGE_MODEL, SHIPPED, SolverConfig
 from anaphora.winograd._knowledge import SOURCES

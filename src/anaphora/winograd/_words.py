@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from anaphora.english.inflection import is_auxiliary
-from anaphora.english.pronouns import pronoun
+from anaphora.english import is_auxiliary, pronoun
 
 DETERMINERS = frozenset(
     "the a an this that these those my your his her its our their some each every another".split()

@@ -6,7 +6,7 @@ from anaphora.discourse.attribution._joining import join_participants
 from anaphora.discourse.attribution._page import Page
 from anaphora.discourse.attribution._turns import find_turns
 from anaphora.document import Document, Quotation
-from anaphora.english.syntax import Tree
+from anaphora.english import Tree
 from anaphora.text import quotations
 
 __all__ = ["attribute"]

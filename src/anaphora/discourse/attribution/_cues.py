@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from anaphora.discourse.attribution._page import Page
 from anaphora.document import Mention, Span
-from anaphora.english.pronouns import pronoun
+from anaphora.english import pronoun
 
 _REGULAR_VERBS = """acknowledge add admit advise agree announce answer argue ask assure bark beg bellow blurt
     call caution chuckle claim command comment complain conclude confess confirm continue counter declare

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain as chained
 
+from anaphora.discourse._editing import ChainEditor
 from anaphora.discourse.attribution._listeners import Move, listeners, person_of
 from anaphora.discourse.attribution._page import Page
 from anaphora.discourse.attribution._turns import Evidence, Turn
-from anaphora.discourse.editing import ChainEditor
 from anaphora.document import Chain, Document, Mention, Span
-from anaphora.english.pronouns import pronoun
+from anaphora.english import pronoun
 
 _CLEAR = frozenset({Evidence.TAG, Evidence.OWN_PARAGRAPH})
 _CONFIDENCE = 0.85

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from anaphora.discourse._generic import generic_you
 from anaphora.discourse.attribution._page import Page
-from anaphora.discourse.generic import generic_you
 from anaphora.document import Mention, Span
-from anaphora.english.pronouns import pronoun
+from anaphora.english import pronoun
 
 _PLURAL_YOU = frozenset("guys all both two three people folks lot".split())
 _PAUSES = frozenset(["", *",.!?"])

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from anaphora.document import Document, Mention, Span
-from anaphora.english.pronouns import pronoun
-from anaphora.english.syntax import Tree
+from anaphora.english import Tree, pronoun
 
 _SPEAKING_TYPES = (None, "person", "animal", "organization")
 _LONGEST_SPEAKER = 40

@@ -15,7 +15,7 @@ from itertools import pairwise
 from anaphora.discourse.attribution import _cues
 from anaphora.discourse.attribution._page import Page
 from anaphora.document import Mention, Span
-from anaphora.english.pronouns import pronoun
+from anaphora.english import pronoun
 
 _LONGEST_PAUSE = 100
 """More words of narration than this between two turns end a conversation."""

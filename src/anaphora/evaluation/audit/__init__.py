@@ -10,10 +10,10 @@ from anaphora.errors import InputError
 from anaphora.evaluation.audit._answers import System, load_predictions
 from anaphora.evaluation.audit._benchmarks import audit_gap, audit_winobias, audit_winogender
 from anaphora.evaluation.audit._chart import chart
-from anaphora.evaluation.audit._findings import Finding
+from anaphora.evaluation.audit._findings import Finding, share
 from anaphora.evaluation.audit._swapping import audit_texts
 
-__all__ = ["Finding", "audit", "chart", "load_predictions"]
+__all__ = ["Finding", "audit", "chart", "load_predictions", "share"]
 
 
 def audit(

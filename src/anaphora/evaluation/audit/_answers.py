@@ -12,10 +12,9 @@ from typing import NamedTuple, TypeVar
 from anaphora import formats
 from anaphora._files import PathLike
 from anaphora.document import Chain, Document, Mention, Word
-from anaphora.english.phrases import likely_head
-from anaphora.english.pronouns import pronoun
+from anaphora.english import likely_head, pronoun
 from anaphora.errors import InputError
-from anaphora.evaluation.gap import read_answers
+from anaphora.evaluation._gap import read_answers
 
 System = Callable[[Document], Document]
 _Located = TypeVar("_Located", Mention, Word)

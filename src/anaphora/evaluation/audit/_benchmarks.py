@@ -10,9 +10,9 @@ from pathlib import Path
 from anaphora import formats
 from anaphora._files import PathLike
 from anaphora.document import Document, Span
-from anaphora.english.pronouns import pronoun
+from anaphora.english import pronoun
 from anaphora.errors import InputError
-from anaphora.evaluation import gap
+from anaphora.evaluation import _gap as gap
 from anaphora.evaluation.audit._answers import System, ask
 from anaphora.evaluation.audit._findings import Counts, Finding, Kind, difference, estimate, share
 from anaphora.text import align

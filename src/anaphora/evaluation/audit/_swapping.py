@@ -10,7 +10,7 @@ from random import Random
 
 from anaphora.augment import TRANSFORMS, neutralise
 from anaphora.document import Document
-from anaphora.english.pronouns import pronoun
+from anaphora.english import pronoun
 from anaphora.errors import InputError
 from anaphora.evaluation.audit._answers import Answers, System, ask
 from anaphora.evaluation.audit._findings import Finding, difference, share

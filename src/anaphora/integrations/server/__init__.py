@@ -3,7 +3,7 @@
 from anaphora.errors import MissingExtraError
 
 try:
-    import fastapi  # noqa: F401
+    import fastapi
 except ImportError as error:
     raise MissingExtraError.of("serve", "The HTTP service") from error
 

@@ -15,19 +15,18 @@ from fastapi.responses import HTMLResponse, Response
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
-from anaphora._batch.job import record_of
-from anaphora._batch.process import usable_cores
 from anaphora._serial import FORMAT, to_dict
+from anaphora.batch import record_of, usable_cores
 from anaphora.document import Document
 from anaphora.errors import InputError
-from anaphora.formats.jsonl import dumps
+from anaphora.formats import dumps
 from anaphora.integrations.server import _schema as schema
 from anaphora.integrations.server._guard import Guard, Load, problem
 from anaphora.integrations.server._schema import BadField
 from anaphora.rewriting import SIZE, chunk, rewrite
 
 if TYPE_CHECKING:
-    from anaphora.resolver import Resolver
+    from anaphora._resolver import Resolver
 
 _Finish = Callable[[Document], str]
 _REFUSALS: dict[int | str, dict[str, Any]] = {

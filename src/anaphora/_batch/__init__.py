@@ -1,5 +1,0 @@
-"""Run a model over a stream of documents: in order, in bounded memory, on many cores, and resumably.
-
-`inputs` reads records into a `feed`; `schedule` hands them to this process or to a `pool` of workers, each of
-which runs the same `job`; a `journal` keeps the results safe until the output is whole.
-"""

@@ -1,0 +1,75 @@
+"""Resolve a conversation turn by turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+
+from anaphora.document import Document, check_size
+from anaphora.neural import Reading
+from anaphora.text import from_messages
+
+
+class Conversation:
+    """A transcript that grows, from `Resolver.conversation`. Use each from one thread at a time.
+
+    The model reads every turn once, with the end of the earlier ones as context.
+    """
+
+    def __init__(self, reading: Reading, finish: Callable[[Document], Document]) -> None:
+        self._reading = reading
+        self._finish = finish
+        self._whole = Document("", meta={"turns": []})
+        self._id_at: dict[tuple[int | None, int], int] = {}
+        self._unused_ids = count()
+
+    def add(self, speaker: str, text: str) -> None:
+        """Read the next turn."""
+        whole, turn = self._whole, from_messages([(speaker, text)])
+        gap = "\n" if whole.text else ""
+        characters, words = len(whole.text) + len(gap), len(whole.words)
+        check_size(characters + len(turn.text))
+        self._reading.read(turn)
+        whole.text += gap + turn.text
+        for word in turn.words:
+            word.start += characters
+            word.end += characters
+        whole.words += turn.words
+        for old in turn.sentences:
+            name = old.label_name and (old.label_name[0] + words, old.label_name[1] + words)
+            whole.sentences.append(
+                replace(
+                    old, first_word=old.first_word + words, end_word=old.end_word + words, label_name=name
+                )
+            )
+        place = turn.meta["turns"][0]
+        whole.meta["turns"].append(place | {edge: place[edge] + characters for edge in ("start", "end")})
+
+    def document(self) -> Document:
+        """The transcript so far with its chains, as a new document.
+
+        A chain keeps its id from call to call, and no id passes to another entity. Where two chains turn
+        out to be one, it has the id of the one mentioned first.
+        """
+        doc = self._whole.unlabelled()
+        doc.meta["turns"] = [dict(turn) for turn in doc.meta["turns"]]
+        doc = self._finish(doc)
+        stable: dict[int | None, int] = {}
+        taken = set()
+        for chain in doc.chains:
+            places = [(mention.head, mention.end) for mention in chain.mentions]
+            known = (self._id_at[place] for place in places if place in self._id_at)
+            number = next((number for number in known if number not in taken), None)
+            stable[chain.id] = number = next(self._unused_ids) if number is None else number
+            taken.add(number)
+            self._id_at.update(dict.fromkeys(places, number))
+        for chain in doc.chains:
+            chain.id, chain.members = stable[chain.id], [stable[member] for member in chain.members]
+            for mention in chain.mentions:
+                mention.anchor = stable.get(mention.anchor)
+        for phrase in doc.non_referring:
+            phrase.chain = stable.get(phrase.chain)
+        for quotation in doc.quotations:
+            quotation.speaker = stable.get(quotation.speaker)
+        return doc

@@ -1,0 +1,181 @@
+"""Pick a model and run the stages: text, then chains, then what the chains say."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anaphora import discourse
+from anaphora._conversation import Conversation
+from anaphora.document import Document, Sentence, check_size
+from anaphora.encoder import check_device
+from anaphora.errors import InputError, ModelError
+from anaphora.neural import CONFIG, Model, Progress, Reading, annotate, open_model
+from anaphora.text import align, check_language
+
+if TYPE_CHECKING:
+    from anaphora.classic import ClassicModel
+
+SHIPPED = Path(__file__).with_name("models")
+DEFAULT = "default"
+NEURAL = "neural"
+
+
+def model_folder(name: str | PathLike[str]) -> Path:
+    """The folder of a shipped model, or else the folder at the path `name`."""
+    shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{CONFIG}"))
+    folder = SHIPPED / str(name) if name in shipped else Path(name)
+    if not (folder / CONFIG).is_file():
+        raise ModelError(
+            f"no model {str(name)!r}: give one of {', '.join(shipped)}, or a folder with a {CONFIG}"
+        )
+    return folder
+
+
+def architecture_of(folder: Path) -> str:
+    """What kind of model a folder holds. The neural loader reports a description that does not say."""
+    try:
+        return str(json.loads((folder / CONFIG).read_text("utf-8"))["architecture"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return NEURAL
+
+
+def split_options(name: str | PathLike[str]) -> tuple[str | PathLike[str], dict[str, str]]:
+    """Part `mention-pair:clustering=closest,link=0.6` into the model and its options."""
+    if not isinstance(name, str) or "=" not in name or os.path.isdir(name):  # noqa: PTH112
+        return name, {}
+    model, _, options = name.rpartition(":")
+    settings = (option.partition("=") for option in options.split(","))
+    return (model, {key.strip(): value.strip() for key, _, value in settings}) if model else (name, {})
+
+
+class Resolver:
+    """A loaded model, from `anaphora.load`. Call it on a text. It is safe to share between threads."""
+
+    def __init__(self, model: Model | ClassicModel, scheme: str = DEFAULT) -> None:
+        self._model = model
+        self._scheme = scheme
+        self._trained_scheme(scheme)
+
+    @property
+    def schemes(self) -> tuple[str, ...]:
+        """The annotation schemes that this model can follow."""
+        if not isinstance(self._model, Model):
+            return tuple(dict.fromkeys((DEFAULT, self._model.config.scheme)))
+        config = self._model.config
+        return DEFAULT, *(name for name in config.schemes if name not in (*config.auxiliary, DEFAULT))
+
+    def __call__(
+        self, text: str | Document, scheme: str | None = None, *, progress: Progress | None = None
+    ) -> Document:
+        """Find the chains of a text, or of a document with its own words, speakers or given mentions.
+
+        A document that is passed in is not changed, and its chains are not looked at. `progress` is called
+        now and then with the number of words read and the number in all.
+        """
+        scheme, model = scheme or self._scheme, self._model
+        trained = self._trained_scheme(scheme)
+        doc = _with_words(text)
+        check_language(doc.text, model.config.language)
+        if isinstance(model, Model):
+            reading = Reading(model, trained)
+            reading.read(doc, progress)
+            return self._finish(partial(annotate, reading), scheme, doc)
+        model.parser.complete(doc, progress)
+        return self._finish(model.annotate, scheme, doc)
+
+    def pipe(self, texts: Iterable[str | Document], scheme: str | None = None) -> Iterator[Document]:
+        """Resolve texts lazily and in order. No result depends on the other texts."""
+        if isinstance(texts, str):
+            raise InputError("pipe takes many texts; call the resolver itself on one")
+        return (self(each, scheme) for each in texts)
+
+    def conversation(self, scheme: str | None = None) -> Conversation:
+        """Start a conversation, to which turns are added one by one."""
+        scheme, model = scheme or self._scheme, self._model
+        trained = self._trained_scheme(scheme)
+        if isinstance(model, Model):
+            reading = Reading(model, trained)
+            return Conversation(reading, partial(self._finish, partial(annotate, reading), scheme))
+        return Conversation(model.parser.reading(), partial(self._finish, model.annotate, scheme))
+
+    def _finish(self, set_chains: Callable[[Document], object], scheme: str, doc: Document) -> Document:
+        set_chains(doc)
+        doc.scheme = scheme
+        discourse.describe(doc, english=self._model.config.language == "en")
+        return doc
+
+    def _trained_scheme(self, scheme: str) -> str:
+        if scheme not in self.schemes:
+            raise InputError(f"this model has no scheme {scheme!r}; choose from {', '.join(self.schemes)}")
+        if scheme == DEFAULT and isinstance(self._model, Model):
+            return next(iter(self._model.config.schemes))
+        return scheme
+
+
+def _with_words(given: str | Document) -> Document:
+    """A new document with the words, sentences and speakers of the input, found if it has none."""
+    if isinstance(given, str):
+        given = Document(given)
+    if not isinstance(given, Document):
+        raise InputError(
+            f"cannot resolve a {type(given).__name__}: give a string, or a Document such as "
+            "Document.from_words makes"
+        )
+    check_size(len(given.text))
+    doc = given.unlabelled()
+    if doc.words and not doc.sentences:
+        doc.sentences = [Sentence(0, len(doc.words))]
+    if given.given_mentions is not None:
+        doc.given_mentions = [replace(mention) for mention in given.given_mentions]
+    return align(doc)
+
+
+def load(
+    name: str | PathLike[str] = "fast",
+    *,
+    threads: int | None = None,
+    scheme: str = DEFAULT,
+    encoder: str | PathLike[str] | None = None,
+    device: str = "cpu",
+) -> Resolver:
+    """Load a shipped model by name, or a model folder.
+
+    The first use downloads and builds the base encoder, unless `encoder` names a folder that has it.
+    `threads=None` uses every core. `scheme` is the one to follow where a call names none. `device` is
+    where the networks run: `cpu` or `cuda`. Options may follow the name of a feature model, as in
+    `mention-pair:clustering=closest,mentions=rules`.
+    """
+    if threads is not None and threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    source = None if encoder is None else Path(encoder)
+    open_neural = partial(open_model, threads=threads, encoder=source, device=device)
+    name, options = split_options(name)
+    folder = model_folder(name)
+    if architecture_of(folder) == NEURAL:
+        if options:
+            raise InputError(f"{name} is a neural model, and only feature models take options after the name")
+        return Resolver(open_neural(folder), scheme)
+    from anaphora.classic import open_classic
+
+    check_device(device)
+    return Resolver(open_classic(folder, options, model_folder, open_neural), scheme)
+
+
+_default: Resolver | None = None
+_loading = threading.Lock()
+
+
+def resolve(text: str | Document, scheme: str | None = None) -> Document:
+    """Resolve one text with the default model, which is loaded once."""
+    global _default
+    with _loading:
+        _default = _default or load()
+    return _default(text, scheme)

@@ -1,0 +1,125 @@
+"""What is done to each document, in whichever process does it."""
+
+from __future__ import annotations
+
+import threading
+import traceback
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import anaphora
+from anaphora._serial import to_dict
+from anaphora.document import Document
+from anaphora.errors import AnaphoraError, InputError
+from anaphora.formats import dumps
+
+if TYPE_CHECKING:
+    from anaphora._resolver import Resolver
+
+
+@dataclass(frozen=True)
+class Job:
+    """The arguments of `load`, and what to make of each resolved document.
+
+    `finish` runs beside the model, so that the process which writes has little to do. It must pickle.
+    """
+
+    model: str = "fast"
+    options: Mapping[str, Any] = field(default_factory=dict)
+    given_mentions: bool = False
+    keep_chains: bool = False
+    finish: Callable[[Document], Any] | None = None
+
+    def needs_model(self, doc: Document) -> bool:
+        return not (self.keep_chains and doc.chains)
+
+    @property
+    def uses_gpu(self) -> bool:
+        return self.options.get("device", "cpu") != "cpu"
+
+
+class Runner:
+    """Does a job, with a model that is loaded when it is first needed."""
+
+    def __init__(self, job: Job, threads: int | None) -> None:
+        self._job = job
+        self._threads = threads
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return anaphora.load(self._job.model, threads=self._threads, **self._job.options)
+
+    def __call__(self, doc: Document, progress: Callable[[int, int], None] | None = None) -> Any:
+        """The result, or an `InputError` for a document that has none. A model that fails to load raises."""
+        job = self._job
+        resolver = self.resolver if job.needs_model(doc) else None
+        try:
+            if resolver is not None:
+                doc = resolver(_with_given_mentions(doc) if job.given_mentions else doc, progress=progress)
+            return job.finish(doc) if job.finish else doc
+        except InputError as error:
+            return error
+        except AnaphoraError:
+            raise
+        except MemoryError:
+            return InputError("there is not enough memory for it; split it into parts")
+        except Exception as error:  # One odd document must not bar the way to the million after it.
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            return InputError(f"a fault in anaphora, worth reporting: {error!r} at {place}")
+
+
+Outcome = tuple[Any, list[str]]
+"""A result, and the warnings that came with it."""
+
+
+def with_warnings(work: Callable[..., Any], *arguments: Any) -> Outcome:
+    """Keep back what this thread would be warned of, for the command to say which document it concerns.
+
+    `catch_warnings` would take the reading thread's warnings too.
+    """
+    notes: list[str] = []
+    show, thread = warnings.showwarning, threading.get_ident()
+
+    def keep(message: Warning | str, *rest: Any, **more: Any) -> None:
+        if threading.get_ident() == thread:
+            notes.append(str(message))
+        else:
+            show(message, *rest, **more)
+
+    warnings.showwarning = keep
+    try:
+        return work(*arguments), notes
+    finally:
+        warnings.showwarning = show
+
+
+def _with_given_mentions(doc: Document) -> Document:
+    if doc.given_mentions is not None:
+        return doc
+    if not doc.chains and not doc.words and doc.text.strip():
+        raise InputError("--given-mentions needs an input with mentions, and this is plain text")
+    return doc.unlabelled(keep_mentions=True)
+
+
+def record_of(doc: Document, fields: dict[str, Any]) -> dict[str, Any]:
+    """A result that was made from a document, with the id and the other fields of the input record."""
+    given_id = to_dict(Document("", doc.id, source=doc.source))["id"]  # A number stays a number.
+    return {"format": fields["format"], "id": given_id} | fields | ({"meta": doc.meta} if doc.meta else {})
+
+
+def resolved_line(doc: Document) -> str:
+    return dumps(to_dict(doc)) + "\n"
+
+
+def rewritten_text(doc: Document, /, **options: Any) -> str:
+    text: str = anaphora.rewrite(doc, **options).text
+    return text
+
+
+def rewritten_line(doc: Document, /, **options: Any) -> str:
+    return dumps(record_of(doc, anaphora.rewrite(doc, **options).to_dict())) + "\n"

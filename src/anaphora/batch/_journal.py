@@ -1,0 +1,210 @@
+"""Results kept in a hidden folder beside the output until it is whole, so that a killed run can go on.
+
+`results` grows by appending. About once a second it is synced, and then `state.json` is replaced by one that
+says how many of its bytes count, how many documents were read for them, and the digest of those documents.
+"""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import json
+import os
+import shutil
+import sys
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import IO, Any
+
+from anaphora._serial import to_dict
+from anaphora.batch._feed import Producer, Put, Record
+from anaphora.document import Document
+from anaphora.errors import AnaphoraWarning, InputError
+
+FORMAT = 1
+_INTERVAL = 1.0
+_MOST_BUFFERED = 1 << 22
+_START_AGAIN = "run without --resume to start again"
+
+
+@dataclass(frozen=True)
+class State:
+    settings: dict[str, Any]
+    documents: int = 0
+    digest: str = ""
+    bytes: int = 0
+    has_failures: bool = False
+    format: int = FORMAT
+
+
+class Journal:
+    """The results for `target` so far. `settings` are the options that a resumed run must share."""
+
+    def __init__(self, target: str, settings: dict[str, Any], *, resume: bool, gzipped: bool) -> None:
+        self._name, self._gzipped = target, gzipped
+        self._target = Path(target).resolve()
+        stem = self._target.name
+        if len(os.fsencode(stem)) > 200:
+            stem = hashlib.sha256(os.fsencode(stem)).hexdigest()
+        self.folder = self._target.with_name(f".{stem}.partial")
+        self._results, self._state_file = self.folder / "results", self.folder / "state.json"
+        self._buffer = bytearray()
+        self._saved_at = time.monotonic()
+        self._stream = self._open()
+        try:
+            self.saved = self._state = self._recover(State(json.loads(json.dumps(settings))), resume)
+            self._stream.truncate(self.saved.bytes)
+        except BaseException:
+            self._stream.close()
+            raise
+
+    def __enter__(self) -> Journal:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):  # A full disk fails again.
+            self._stream.close()
+        if not self.saved.documents:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _open(self) -> IO[bytes]:
+        try:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            stream = self._results.open("ab")
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}", self._name) from None
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                stream.close()
+                raise InputError("another run is writing this file", self._name) from None
+            except OSError:
+                pass  # Some network file systems have no locks.
+        return stream
+
+    def _recover(self, fresh: State, resume: bool) -> State:
+        size = self._results.stat().st_size
+        if not size or not self._state_file.exists():
+            self._state_file.unlink(missing_ok=True)
+            return fresh
+        if not resume:
+            message = f"{self._name}: starting again; --resume would have gone on with the unfinished run"
+            warnings.warn(message, AnaphoraWarning, stacklevel=1)
+            self._state_file.unlink()
+            return fresh
+        try:
+            state = State(**json.loads(self._state_file.read_bytes()))
+            is_sound = state.format == FORMAT and 0 < state.bytes <= size and state.documents > 0
+            changed = [key for key, value in fresh.settings.items() if state.settings.get(key) != value]
+        except (ValueError, TypeError, AttributeError):
+            is_sound = False
+        if not is_sound:
+            raise InputError(f"damaged, or left by another version; {_START_AGAIN}", self.folder)
+        if changed:
+            before = ", ".join(f"{key} {json.dumps(state.settings.get(key))}" for key in changed)
+            raise InputError(f"the unfinished run had {before}; give the same, or {_START_AGAIN}", self._name)
+        return state
+
+    def remaining(self, produce: Producer) -> Producer:
+        """The records that have no result yet, marked for `add`. Those before them must be as they were."""
+        saved = self.saved
+        differs = InputError(f"the input is not that of the unfinished run; {_START_AGAIN}", self._name)
+
+        def produce_remaining(put: Put) -> None:
+            digest, count = hashlib.sha256(), 0
+
+            def sift(record: Record) -> None:
+                nonlocal count
+                if not isinstance(record.content, Document):
+                    return put(record)
+                count += 1
+                digest.update(repr((record.row, to_dict(record.content))).encode())
+                record.mark = count, digest.hexdigest()
+                if count > saved.documents:
+                    put(record)
+                elif count == saved.documents and record.mark[1] != saved.digest:
+                    raise _Differs
+
+            try:
+                produce(sift)
+            except _Differs:
+                raise differs from None
+            if count < saved.documents:
+                raise differs
+
+        return produce_remaining
+
+    def add(self, record: Record, line: str, *, has_failures: bool) -> None:
+        assert record.mark
+        self._buffer += line.encode()
+        documents, digest = record.mark
+        has_failures = has_failures or self._state.has_failures
+        self._state = replace(self._state, documents=documents, digest=digest, has_failures=has_failures)
+        self.save_if_due()
+
+    def save_if_due(self) -> None:
+        if time.monotonic() - self._saved_at >= _INTERVAL or len(self._buffer) > _MOST_BUFFERED:
+            self.save()
+
+    def save(self) -> None:
+        if not self._buffer:
+            return
+        self._flush()
+        temporary = self._state_file.with_suffix(".new")
+        with temporary.open("w", encoding="utf-8") as stream:
+            json.dump(asdict(self._state), stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(self._state_file)
+        self.saved, self._saved_at = self._state, time.monotonic()
+
+    def _flush(self) -> None:
+        # Members of a gzip file may follow one another, so each save is one, and the file can be cut there.
+        data = gzip.compress(self._buffer, 6, mtime=0) if self._gzipped else self._buffer
+        self._stream.write(data)
+        self._stream.flush()
+        os.fsync(self._stream.fileno())
+        self._state = replace(self._state, bytes=self._state.bytes + len(data))
+        self._buffer.clear()
+
+    def lines(self) -> Iterator[bytes]:
+        """The results that have been saved."""
+        with self._results.open("rb") as stream:
+            yield from gzip.GzipFile(fileobj=stream) if self._gzipped else stream
+
+    def publish(self) -> None:
+        """Make the results the output file."""
+        if self._buffer or not self._state.bytes:
+            self._flush()
+        self._finish(self._results)
+
+    @contextmanager
+    def converting(self) -> Iterator[IO[bytes]]:
+        """Give a stream for `lines` in another format, which becomes the output file."""
+        self.save()
+        converted = self.folder / "converted"
+        with converted.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        self._finish(converted)
+
+    def _finish(self, output: Path) -> None:
+        if self._target.exists():
+            shutil.copymode(self._target, output)
+        if sys.platform == "win32":
+            self._stream.close()
+        # A kill between these steps leaves a state without results, which `_recover` passes over.
+        output.replace(self._target)
+        self.saved = State({})
+
+
+class _Differs(Exception):
+    """Not an `InputError`, which a reader would take for one bad record."""

@@ -1,0 +1,23 @@
+from ._blends import blend as blend, halves as halves
+from ._build import FUSED as FUSED, graph_bytes as graph_bytes, quantised as quantised
+from ._runtime import (
+    Encoder as Encoder,
+    check_device as check_device,
+    import_onnxruntime as import_onnxruntime,
+    open_session as open_session,
+)
+from ._spec import (
+    BASE_FILES as BASE_FILES,
+    EMBEDDINGS as EMBEDDINGS,
+    GRAPH as GRAPH,
+    MANIFEST as MANIFEST,
+    TOKENIZER as TOKENIZER,
+    EncoderSpec as EncoderSpec,
+)
+from ._store import (
+    cache_folder as cache_folder,
+    checksum as checksum,
+    download as download,
+    pin as pin,
+    prepare as prepare,
+)

@@ -1,0 +1,1 @@
+from ._ray_workers import cluster as cluster

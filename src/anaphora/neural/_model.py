@@ -1,0 +1,73 @@
+"""A loaded model: the base encoder and our ONNX graphs over it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from anaphora.encoder import Encoder, check_device, open_session, prepare
+from anaphora.errors import ModelError
+from anaphora.neural._config import ADAPTERS, BUNDLED, ModelConfig
+from anaphora.neural._layout import Speller, Window
+
+
+def graph_path(folder: Path, name: str) -> Path:
+    return folder / f"{name}.onnx"
+
+
+class Graph:
+    """One exported network, called with the arguments of its `forward` in `training.network`."""
+
+    def __init__(self, path: Path, threads: int | None) -> None:
+        try:
+            self._session = open_session(path.read_bytes(), threads)
+        except Exception as error:  # ONNX Runtime raises bare Exceptions
+            raise ModelError(f"{path}: not a readable network ({' '.join(str(error).split())})") from error
+        self._names = [each.name for each in self._session.get_inputs()]
+
+    def __call__(self, **inputs: np.ndarray) -> list[np.ndarray]:
+        return list(
+            self._session.run(None, {name: np.ascontiguousarray(inputs[name]) for name in self._names})
+        )
+
+
+class Model:
+    """Holds nothing about any text, and so is safe to share between threads."""
+
+    def __init__(self, folder: Path, config: ModelConfig, encoder: Encoder, threads: int | None) -> None:
+        self.config = config
+        self.encode: Callable[[Sequence[Sequence[int]]], np.ndarray] = encoder
+        self.capacity = encoder.capacity
+        self.speller = Speller(config.lexicon, encoder.subwords)
+        self.words, self.syntax, self.mentions, self.rough, self.links = (
+            Graph(graph_path(folder, name), threads)
+            for name in ("words", "syntax", "mentions", "rough", "links")
+        )
+
+    def states(self, window: Window) -> np.ndarray:
+        words, kept = self.speller.with_stops(window, self.capacity)
+        states: np.ndarray = self.encode(words)[kept]
+        return states
+
+
+def encoder_folder(
+    folder: Path, config: ModelConfig, source: Path | None, into: Path | None = None, device: str = "cpu"
+) -> Path:
+    """The built encoder of the model in `folder`. `source` and `into` are those of `encoder.prepare`."""
+    if not config.encoder.bundled:
+        return prepare(config.encoder, source, into, adapters=folder / ADAPTERS, quantise=device == "cpu")
+    if device != "cpu":
+        raise ModelError(
+            f"{folder}: this model's encoder is too small to gain from a GPU; use the device cpu"
+        )
+    return folder / BUNDLED
+
+
+def open_model(folder: Path, *, threads: int | None, encoder: Path | None, device: str = "cpu") -> Model:
+    """Only the encoder runs on `device`: the other networks are too small to gain from a GPU."""
+    check_device(device)
+    config = ModelConfig.load(folder)
+    built = encoder_folder(folder, config, encoder, device=device)
+    return Model(folder, config, Encoder(built, threads, device), threads)

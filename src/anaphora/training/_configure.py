@@ -1,0 +1,65 @@
+"""Describe a new model: its schemes and labels follow from the corpora."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from anaphora._resolver import model_folder
+from anaphora.document import Document
+from anaphora.encoder import pin
+from anaphora.errors import InputError
+from anaphora.neural import Decoding, ModelConfig
+from anaphora.training import _corpora as corpora
+from anaphora.training._examples import tag_of
+from anaphora.training._lexicon import lexicon
+from anaphora.training._recipe import Corpus, Recipe
+
+_RAREST_LABEL = 3
+
+
+def _common(labels: Iterable[str | None]) -> list[str]:
+    return sorted(label for label, count in Counter(labels).items() if label and count >= _RAREST_LABEL)
+
+
+def configure(
+    recipe: Recipe, main: list[Corpus], documents: list[list[Document]], source: Path | None
+) -> ModelConfig:
+    """The new model's description, with the labels that its corpora have."""
+    sizes: dict[str, Counter[bool]] = {corpus.scheme: Counter() for corpus in recipe.corpus}
+    for corpus, docs in zip(main, documents, strict=True):
+        for chain in (chain for doc in docs for chain in doc.chains if not corpus.partial):
+            sizes[chain.attributes.get(corpora.SCHEME, corpus.scheme)][len(chain.mentions) == 1] += 1
+    schemes = {}
+    for scheme, counts in sizes.items():
+        if not counts and not recipe.start_from:
+            raise InputError(f"the recipe has no fully labelled corpus for the scheme {scheme!r}")
+        # A stray singleton in a corpus that does not mark them is a slip.
+        marked = counts[True] >= counts.total() / 10
+        schemes[scheme] = Decoding() if marked else Decoding(singletons=False, mention=0.2)
+    auxiliary = [corpus.scheme for corpus in recipe.corpus if corpus.auxiliary and not corpus.partial]
+    if recipe.start_from:
+        # Schemes that are not trained on drift, so they are kept for their weights and no longer offered.
+        old = ModelConfig.load(model_folder(recipe.start_from))
+        retired = [scheme for scheme in old.schemes if scheme not in schemes]
+        schemes |= {scheme: old.schemes[scheme] for scheme in retired}
+        return replace(old, schemes=schemes, auxiliary=auxiliary + retired, window=recipe.window)
+    assert recipe.encoder is not None
+    every = [doc for docs in documents for doc in docs]
+    words = [word for doc in every for word in doc.words if word.head is not None and word.deprel]
+    mentions = [mention for doc in documents[0] for chain in doc.chains for mention in chain.mentions]
+    return ModelConfig(
+        encoder=pin(recipe.encoder, source),
+        language=recipe.language,
+        schemes=schemes,
+        auxiliary=auxiliary,
+        shape=recipe.shape,
+        window=recipe.window,
+        tags=_common(tag_of(word.upos, word.xpos) for word in words if word.upos),
+        relations=_common(word.deprel for word in words),
+        entity_types=_common(mention.entity_type for mention in mentions),
+        has_status=any(mention.status for mention in mentions),
+        lexicon=lexicon(recipe.language),
+    )

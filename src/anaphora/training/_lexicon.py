@@ -1,0 +1,28 @@
+"""The lexicon that a new model takes along, so that the neural code itself knows no language."""
+
+from __future__ import annotations
+
+from anaphora.english import COUNTERPARTS, DEMONSTRATIVES, PARADIGMS, PRONOUNS, gender_of_word
+from anaphora.neural import FIRST_PLURAL, FIRST_SINGULAR, GENDER_CODES, SECOND, WordKind
+
+_MINOR = "the a an 's of at in on for to and or with by from".split()
+
+
+def lexicon(language: str) -> dict[str, list[int]]:
+    """Empty for any language but English, whose models then learn all this from the encoder."""
+    if language != "en":
+        return {}
+    kinds = {
+        word: WordKind(gender=GENDER_CODES.get(gender_of_word(word), 0)) for word in (*COUNTERPARTS, "mx")
+    }
+    kinds |= {word: WordKind(minor=1) for word in _MINOR}
+    paradigms = list(PARADIGMS.values())
+    for word, form in PRONOUNS.items():
+        paradigm = form.paradigm
+        first = FIRST_SINGULAR if paradigm.number == "singular" else FIRST_PLURAL
+        person = {1: first, 2: SECOND}.get(paradigm.person, 0)
+        kinds[word] = WordKind(person, GENDER_CODES.get(paradigm.gender, 0), paradigms.index(paradigm) + 1)
+    for word in DEMONSTRATIVES:
+        kinds[word] = WordKind(paradigm=len(paradigms) + (2 if word.endswith("se") else 1), minor=1)
+    kinds |= {"US": WordKind(), "IT": WordKind()}
+    return {word: list(kind) for word, kind in sorted(kinds.items())}

@@ -117,7 +117,8 @@ class Mention:
     `head` or the empty node `empty_head`.
 
     `anchor` is the id of the chain that an inferable mention is inferred from. `attributes` keeps a
-    corpus's own labels that have no field here.
+    corpus's own labels that have no field here. `confidence` is the probability that the mention's own link
+    is right, and `name_confidence` that it belongs with the names of its chain, however many links away.
     """
 
     start: int
@@ -138,6 +139,7 @@ class Mention:
     anchor: int | None = None
     candidates: tuple[Candidate, ...] = ()
     attributes: dict[str, str] = field(default_factory=dict)
+    name_confidence: float | None = None
 
     @property
     def words(self) -> list[int]:
@@ -169,11 +171,16 @@ class NonReferring:
 
 @dataclass(slots=True)
 class Quotation:
-    """Direct speech, with its marks. `speaker` is the id of a chain."""
+    """Direct speech, with its marks. `speaker` and `addressee` are ids of chains.
+
+    `confidence` is the probability that the speaker is right.
+    """
 
     start: int
     end: int
     speaker: int | None = None
+    addressee: int | None = None
+    confidence: float | None = None
 
 
 @dataclass(slots=True)

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 from marked_text import marked
@@ -157,3 +159,13 @@ def test_the_real_model_is_measured(given, resolver, corpus, monkeypatch, capsys
     result = report(capsys, corpus, "--input", given)
     assert result["muc"]["f1"] == 1
     assert result.keys() >= {"syntax", "calibration", "forms"}
+
+
+def test_a_model_that_cannot_parse_is_offered_the_trees_of_the_corpus(corpus, tmp_path, capsys):
+    folder = shutil.copytree(Path(anaphora.__file__).with_name("models") / "rules", tmp_path / "model")
+    config = json.loads((folder / "model.json").read_text())
+    (folder / "model.json").write_text(json.dumps(config | {"language": "eo"}))
+    command = ["evaluate", corpus, "--model", str(folder), "--threads", "1"]
+    assert main(command) != 0
+    assert "no parser for the language 'eo'; add --gold-syntax" in capsys.readouterr().err
+    assert main([*command, "--gold-syntax"]) == 0

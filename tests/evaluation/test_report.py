@@ -147,3 +147,10 @@ def test_singletons_against_a_corpus_without_them_get_a_warning():
 def test_an_unlabelled_corpus_is_refused():
     with pytest.raises(InputError, match="no coreference labels"):
         evaluate(Document("Ana"), Document("Ana"))
+
+
+def test_litbanks_types_count_as_the_models_own():
+    source = "{1 Ana} left {2 the inn} by {3 coach}"
+    gold = labelled(source, "entity_type", ["PER", "FAC", "VEH"])
+    predicted = labelled(source, "entity_type", ["person", "place", "person"])
+    assert evaluate(gold, predicted)["entity_types"]["accuracy"] == pytest.approx(2 / 3)

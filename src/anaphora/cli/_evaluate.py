@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,14 +23,18 @@ from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.evaluation import (
     Choices,
     Input,
+    Novel,
     answer_line,
     check_labelled,
     evaluate,
     guess_scheme,
     is_gap,
+    is_pdnc,
     predict,
     read_answers,
+    read_pdnc,
     score_gap,
+    score_pdnc,
 )
 from anaphora.metrics import pair_documents
 from anaphora.view.html import comparison
@@ -41,7 +45,7 @@ MEASURES = ("rewriting", "linking", "quotations")
 """Modules of `anaphora.evaluation` with `measure(gold, predicted)`, which returns a section of the report."""
 
 _INPUTS = {"text": "raw text", "words": "given words", "mentions": "given mentions"}
-_MODEL_OPTIONS = ("model", "scheme", "threads", "encoder", "input", "gold_syntax", "save")
+_MODEL_OPTIONS = ("model", "scheme", "threads", "encoder", "input", "gold_syntax", "gold_cast", "save")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -74,6 +78,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="what the model is given (default: words, with sentences and speakers, if the corpus has them)",
     )
     model.add_argument("--gold-syntax", action="store_true", help="also give the corpus's tags and trees")
+    model.add_argument("--gold-cast", action="store_true", help="for PDNC: also give each novel's characters")
     model.add_argument("--threads", type=_io.positive, metavar="N", help="the most CPU threads to use")
     model.add_argument("--encoder", metavar="DIR", help="a folder with the base encoder")
     model.add_argument("--save", metavar="FILE", help="keep the predictions; a .jsonl file loses nothing")
@@ -94,6 +99,33 @@ def _measures(value: str) -> list[str]:
 
 def run(args: argparse.Namespace) -> int:
     _check_options(args)
+    report = _novels(args) if args.format is None and is_pdnc(args.corpus) else _corpus(args)
+    if args.json:
+        print_json(report)
+    else:
+        print_text([_heading(report), *sections(report)])
+    return 0
+
+
+def _novels(args: argparse.Namespace) -> dict[str, Any]:
+    if args.html or args.also or args.gold_syntax or args.input not in (None, "text"):
+        raise InputError(
+            "PDNC has no words or chains, which --html, --also, --gold-syntax and --input need", args.corpus
+        )
+    novels = read_pdnc(args.corpus)
+    texts = [Document(novel.text, novel.id) for novel in novels]
+    setting: dict[str, Any] = {"corpus": args.corpus, "document_count": len(novels)}
+    if args.predictions:
+        setting["predictions"] = args.predictions
+    args.scheme = args.scheme or "default"
+    predicted = _saved(args, texts) if args.predictions else _run_model(args, texts, setting, novels)
+    with _blaming(args.predictions or args.corpus):
+        return setting | {"gold_cast": args.gold_cast, "pdnc": score_pdnc(novels, predicted)}
+
+
+def _corpus(args: argparse.Namespace) -> dict[str, Any]:
+    if args.gold_cast:
+        raise InputError("--gold-cast is for PDNC, and this is no folder of its novels", args.corpus)
     gold = read_documents(args.corpus, args.format)
     with _blaming(args.corpus):
         check_labelled(gold)
@@ -114,11 +146,7 @@ def run(args: argparse.Namespace) -> int:
             report |= {name: _measure(name, gold, predicted, args) for name in args.also}
     if not args.per_document:
         report.pop("documents", None)
-    if args.json:
-        print_json(report)
-    else:
-        print_text([_heading(report), *sections(report)])
-    return 0
+    return report
 
 
 def _check_options(args: argparse.Namespace) -> None:
@@ -190,23 +218,39 @@ def _saved(args: argparse.Namespace, gold: list[Document]) -> list[Document]:
         return [response for _, response in pair_documents(gold, read_documents(args.predictions))]
 
 
-def _run_model(args: argparse.Namespace, gold: list[Document], setting: dict[str, Any]) -> list[Document]:
+def _run_model(
+    args: argparse.Namespace, gold: list[Document], setting: dict[str, Any], novels: Sequence[Novel] = ()
+) -> list[Document]:
     """Predict, saving on the way if asked, and note in `setting` how it was done."""
     input: Input = args.input or ("words" if all(doc.words for doc in gold) else "text")
     predicted: list[Document] = []
-    with _saver(args, gold) as save, progress_bar("documents") as advance:
+    with _saver(args, gold) as save, progress_bar("documents") as advance, _offering_syntax(gold):
         resolver = anaphora.load(args.model or "fast", threads=args.threads, encoder=args.encoder)
         scheme = args.scheme
         if scheme is None:
             scheme, reason = guess_scheme(gold, resolver.schemes)
             say(f"anaphora: using the scheme {scheme}, as {reason}; --scheme sets another")
         results = predict(resolver, gold, input, scheme=scheme, gold_syntax=args.gold_syntax)
+        if args.gold_cast:
+            results = (resolver(Document(n.text, n.id), scheme, cast=n.cast) for n in novels)
         for key, response in zip(gold, results, strict=True):
             save(key, response)
             predicted.append(response)
             advance(len(predicted), len(gold))
     setting.update(model=args.model or "fast", scheme=scheme, input=input, gold_syntax=args.gold_syntax)
     return predicted
+
+
+@contextmanager
+def _offering_syntax(gold: list[Document]) -> Iterator[None]:
+    """A model that cannot parse asks for input with trees. If the corpus has them, say how to give them."""
+    try:
+        yield
+    except InputError as error:
+        lack, asks, _ = error.cause.partition(", so it needs input with tags")
+        if asks and all(doc.words and all(w.upos and w.deprel for w in doc.words) for doc in gold):
+            raise InputError(f"{lack}; add --gold-syntax to give it the corpus's tags and trees") from None
+        raise
 
 
 @contextmanager
@@ -242,11 +286,11 @@ def _heading(report: dict[str, Any]) -> str:
         system = report["predictions"]
     else:
         given = _INPUTS[report["input"]] + (" and gold syntax" if report["gold_syntax"] else "")
+        given += " and the listed characters" if report.get("gold_cast") else ""
         system = f"{report['model']}, scheme {report['scheme']}, from {given}"
     count = report["document_count"]
-    counted = (
-        f"{count:,} examples"
-        if "gap" in report
-        else conventions(count, report["match"], report["singletons"])
-    )
+    if "match" in report:
+        counted = conventions(count, report["match"], report["singletons"])
+    else:
+        counted = f"{count:,} {'example' if 'gap' in report else 'novel'}{'s' * (count != 1)}"
     return f"Corpus: {report['corpus']} ({counted})\nSystem: {system}"

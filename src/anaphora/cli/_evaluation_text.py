@@ -19,6 +19,7 @@ _TITLES = {
     "rewriting": "Rewriting",
     "linking": "Entity linking",
     "quotations": "Quotations",
+    "pdnc": "Speakers, and pronouns in speech, of the characters who are not minor",
 }
 _LONGEST_PHRASE = 60
 

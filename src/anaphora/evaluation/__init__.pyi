@@ -9,6 +9,13 @@ from ._gap import (
     score_gap as score_gap,
 )
 from ._linking import measure_linking as measure_linking
+from ._pdnc import (
+    Novel as Novel,
+    is_pdnc as is_pdnc,
+    pdnc_outcomes as pdnc_outcomes,
+    read_pdnc as read_pdnc,
+    score_pdnc as score_pdnc,
+)
 from ._predicting import (
     Input as Input,
     guess_scheme as guess_scheme,

@@ -13,6 +13,14 @@ from anaphora.metrics import Score
 
 Section = dict[str, Any] | None
 
+_OF_TYPE: dict[str | None, str] = {
+    "PER": "person",
+    "FAC": "place",
+    "GPE": "place",
+    "LOC": "place",
+    "ORG": "organization",
+    "VEH": "object",
+}
 _STATUSES = ("new", "old", "inferable")
 _OF_STATUS = {"brand-new": "new", "unused": "new", "old": "old", "inferable": "inferable"}
 
@@ -81,8 +89,12 @@ def _found(corpus: Sequence[Aligned]) -> list[tuple[Mention, Mention]]:
 
 
 def entity_types(corpus: Sequence[Aligned]) -> Section:
-    """Accuracy of `Mention.entity_type` on found mentions."""
-    types = [(gold.entity_type, found.entity_type) for gold, found in _found(corpus) if gold.entity_type]
+    """Accuracy of `Mention.entity_type` on found mentions. LitBank's types count as GUM's nearest."""
+    types = [
+        (_OF_TYPE.get(gold.entity_type, gold.entity_type), _OF_TYPE.get(found.entity_type, found.entity_type))
+        for gold, found in _found(corpus)
+        if gold.entity_type
+    ]
     accuracy = _accuracy(types)
     return None if accuracy is None else {"mentions": len(types), "accuracy": accuracy}
 

@@ -134,7 +134,7 @@ def _speech(row: dict[str, str]) -> Speech:
     mentions = [
         ((start, end), names)
         for part in zip(spans, people, strict=True)
-        for (start, end), names in zip(*part, strict=True)
+        for (start, end), names in zip(*part, strict=False)  # A few rows have spare names.
     ]
     parts = [(start, end) for start, end in parts]
     return Speech(parts, row["speaker"], addressees, row["quoteType"].lower(), mentions)

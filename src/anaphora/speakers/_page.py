@@ -1,0 +1,90 @@
+"""A document indexed for attribution: where its quotations, paragraphs and possible speakers are."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+
+from anaphora.document import Document, Mention, Span
+from anaphora.english import Tree, pronoun
+
+_SPEAKING_TYPES = (None, "person", "animal", "organization")
+_LONGEST_SPEAKER = 40
+
+
+class Page:
+    """Words are named by their numbers, and chains by their ids."""
+
+    def __init__(self, doc: Document, tree: Tree, quotations: list[Span]) -> None:
+        self.doc, self.tree, self.words, self.quotations = doc, tree, doc.words, quotations
+        self.chain_of = {id(m): chain.id for chain in doc.chains for m in chain.mentions}
+        self.mentions = [m for m in doc.mentions if m.word_spans]
+        self._firsts = [mention.first_word for mention in self.mentions]
+        self._borders = [border for span in quotations for border in span]
+        self._paragraphs = [s.first_word for s in doc.sentences if s.starts_paragraph or s.label_words]
+        self.has_paragraphs = bool(self._paragraphs)
+        """False for corpora that keep sentences only."""
+
+    def chain(self, mention: Mention | None) -> int | None:
+        return None if mention is None else self.chain_of[id(mention)]
+
+    def is_named(self, chain: int) -> bool:
+        """Whether a chain has more than pronouns."""
+        return chain in self._named
+
+    @cached_property
+    def _named(self) -> set[int]:
+        return {chain.id for chain in self.doc.chains if not all(pronoun(m.text) for m in chain.mentions)}
+
+    def paragraph(self, word: int) -> Span:
+        """The paragraph that holds the word; its sentence, where paragraphs are not known."""
+        if not self.has_paragraphs:
+            return self.tree.sentence_span(word)
+        number = bisect_right(self._paragraphs, word)
+        end = self._paragraphs[number] if number < len(self._paragraphs) else len(self.words)
+        return self._paragraphs[number - 1] if number else 0, end
+
+    def offsets(self, span: Span) -> Span:
+        return self.words[span[0]].start, self.words[span[1] - 1].end
+
+    def is_quoted(self, word: int) -> bool:
+        return bisect_right(self._borders, word) % 2 == 1
+
+    def narration(self, word: int) -> Span:
+        """The stretch between two quotations that holds the word; an empty one if the word is quoted."""
+        number = bisect_right(self._borders, word)
+        if number % 2 or not 0 <= word < len(self.words):
+            return word, word
+        end = self._borders[number] if number < len(self._borders) else len(self.words)
+        return self._borders[number - 1] if number else 0, end
+
+    def within(self, first: int, end: int) -> list[Mention]:
+        """The mentions that begin among these words, the longer first where two begin together."""
+        return self.mentions[bisect_left(self._firsts, first) : bisect_left(self._firsts, end)]
+
+    def outermost(self, first: int, end: int) -> Iterator[Mention]:
+        """The mentions that begin among these words, lie in no other, and may be of someone who speaks."""
+        done = first
+        for mention in self.within(first, end):
+            if mention.first_word >= done and self.can_speak(mention):
+                done = mention.end_word
+                yield mention
+
+    def can_speak(self, mention: Mention) -> bool:
+        if found := pronoun(mention.text):
+            return found.paradigm.gender != "neuter"
+        return mention.entity_type in _SPEAKING_TYPES
+
+    def headed_by(self, word: int) -> Mention | None:
+        """The longest mention of that head, or else the shortest one that holds the word."""
+        around = [m for m in self.within(word - _LONGEST_SPEAKER, word + 1) if m.end_word > word]
+        fits = (m for m in around if m.head == word)
+        return next(fits, None) or next((m for m in reversed(around) if m.end_word - word <= 3), None)
+
+    def is_possessor(self, mention: Mention) -> bool:
+        """Whether the mention is a determiner, as in *his voice* and *Ana's reply*."""
+        if mention.head is not None and self.words[mention.head].deprel is not None:
+            return self.words[mention.head].deprel == "nmod:poss"
+        found = pronoun(mention.text)
+        return "determiner" in found.cases if found else self.tree.lower(mention.end_word) == "'s"

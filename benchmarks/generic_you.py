@@ -21,10 +21,11 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from _logistic import NON_COMMERCIAL, fit
+from _licences import NON_COMMERCIAL
 
 import anaphora
 from anaphora import Document, formats
+from anaphora._logistic import fit_logistic
 from anaphora.discourse import describe
 from anaphora.discourse._generic import sentence_cues
 from anaphora.english._syntax import Tree
@@ -38,7 +39,7 @@ def print_weights(docs: list[Document], labels: Labels) -> None:
     for doc in docs:
         for words, cues in sentence_cues(doc, Tree(doc), range(len(doc.words))):
             examples += [(cues, labels[doc.id, word]) for word in words if (doc.id, word) in labels]
-    weights = fit(
+    weights = fit_logistic(
         np.array([list(cues.values()) for cues, _ in examples], float),
         np.array([label == "generic" for _, label in examples], float),
         np.array([READER_IMPORTANCE if label == "reader" else 1 for _, label in examples]),
@@ -78,7 +79,7 @@ def main() -> None:
     parser.add_argument("corpus", help="a folder of GUM's CoNLL-U files")
     parser.add_argument("--model", default="fast", help="the model that reads the raw text")
     parser.add_argument("--gold", action="store_true", help="use GUM's trees and mentions, and no model")
-    parser.add_argument("--fit", action="store_true", help="print weights for discourse/generic.py")
+    parser.add_argument("--fit", action="store_true", help="print weights for discourse/_generic.py")
     args = parser.parse_args()
     with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))

@@ -13,9 +13,10 @@ import argparse
 from collections import Counter
 
 import numpy as np
-from _logistic import NON_COMMERCIAL, fit
+from _licences import NON_COMMERCIAL
 
 from anaphora import Chain, Document, formats
+from anaphora._logistic import fit_logistic
 from anaphora.discourse import describe
 from anaphora.discourse._salience import salience_features
 
@@ -49,7 +50,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("corpus", help="a folder of GUM's CoNLL-U files")
-    parser.add_argument("--fit", action="store_true", help="print weights for discourse/salience.py")
+    parser.add_argument("--fit", action="store_true", help="print weights for discourse/_salience.py")
     args = parser.parse_args()
     docs = [
         doc for doc in formats.read(args.corpus) if not (args.fit and str(doc.id).startswith(NON_COMMERCIAL))
@@ -62,7 +63,7 @@ def main() -> None:
     if args.fit:
         rows = np.array([row for doc in docs for row in salience_features(doc)], float)
         shares = np.array([summary_share(chain) for doc in docs for chain in doc.chains])
-        print(tuple(fit(rows, shares).round(2).tolist()))
+        print(tuple(fit_logistic(rows, shares).round(2).tolist()))
         return
     print_ranking("salience", docs, [np.array([chain.salience for chain in doc.chains]) for doc in docs])
     print_ranking(

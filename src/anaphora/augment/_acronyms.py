@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from anaphora.augment._edit import edges, replace_words
-from anaphora.augment._entities import Entity, Named, entities
+from anaphora.augment._entities import Named, Referent, entities
 from anaphora.augment._lexicon import invented_name
 from anaphora.document import Document, Span
 from anaphora.english import PARTICLES, in_case_of, initials
@@ -68,12 +68,12 @@ def acronyms(doc: Document, rng: Random) -> Document:
     return replace_words(doc, changes, merged=[span for span in merged if span[1] - span[0] > 1])
 
 
-def _takes_initials(entity: Entity, full: Named) -> bool:
+def _takes_initials(entity: Referent, full: Named) -> bool:
     is_body = not _BODIES.isdisjoint(full.name.parts)
     return len(full.words) <= 6 and (is_body or (entity.type in _TYPES and len(full.words) > 2))
 
 
-def _later_uses(doc: Document, entity: Entity, full: Named, rng: Random) -> list[Span]:
+def _later_uses(doc: Document, entity: Referent, full: Named, rng: Random) -> list[Span]:
     """The words that initials can stand for: the name again, and some nouns as in *the agency*."""
     spans = [
         (named.words[0], named.words[-1] + 1)
@@ -90,7 +90,7 @@ def _later_uses(doc: Document, entity: Entity, full: Named, rng: Random) -> list
 
 
 def _respell(
-    doc: Document, entity: Entity, full: Named, places: dict[str, list[int]], taken: set[str], rng: Random
+    doc: Document, entity: Referent, full: Named, places: dict[str, list[int]], taken: set[str], rng: Random
 ) -> dict[int, str]:
     """The changes that give a name another first word, and its acronym that word's initial."""
     first, end = full.words[0], full.words[-1] + 1

@@ -9,11 +9,20 @@ from dataclasses import dataclass, field
 
 from anaphora.augment._lexicon import first_names
 from anaphora.document import Chain, Document, Gender, Mention
-from anaphora.english import Name, core, gender_of_word, in_case_of, likely_head, parse_name, pronoun
+from anaphora.english import (
+    SURNAME_TITLES,
+    Name,
+    core,
+    gender_of_word,
+    in_case_of,
+    likely_head,
+    parse_name,
+    pronoun,
+)
 
 BINARY: tuple[Gender, Gender] = ("masculine", "feminine")
 OTHER: dict[Gender, Gender] = {"masculine": "feminine", "feminine": "masculine"}
-SURNAME_TITLES = frozenset({"mr", "mrs", "ms", "mx", "dr", "prof", "professor", "president", "senator"})
+BEFORE_SURNAMES = SURNAME_TITLES | {"prof", "professor", "president", "senator"}
 
 _SPEAKER_PIECE = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
@@ -28,7 +37,7 @@ class Named:
 
 
 @dataclass(slots=True)
-class Entity:
+class Referent:
     """A chain with its names, and the gender that its pronouns, titles and nouns give it."""
 
     chain: Chain
@@ -62,7 +71,7 @@ def is_capitalised(text: str) -> bool:
 
 def text_before(doc: Document, number: int) -> str:
     """The word before, passing over the loose full stop of *Mr .*"""
-    loose = text_at(doc, number - 1) == "." and key(text_at(doc, number - 2)) in SURNAME_TITLES
+    loose = text_at(doc, number - 1) == "." and key(text_at(doc, number - 2)) in BEFORE_SURNAMES
     return text_at(doc, number - 1 - loose)
 
 
@@ -90,7 +99,7 @@ def _named(doc: Document, mention: Mention) -> Named | None:
     return Named(mention, name, words)
 
 
-def entities(doc: Document) -> list[Entity]:
+def entities(doc: Document) -> list[Referent]:
     """The document's chains, but for those that carry a second scheme's labels of the same words."""
     found = []
     for chain in doc.chains:
@@ -98,7 +107,7 @@ def entities(doc: Document) -> list[Entity]:
             continue
         mentions = [mention for mention in chain.mentions if mention.word_spans]
         kind = chain.entity_type or next((m.entity_type for m in mentions if m.entity_type), None)
-        entity = Entity(chain, kind and kind.lower())
+        entity = Referent(chain, kind and kind.lower())
         votes: Counter[Gender] = Counter()
         for mention in mentions:
             if pronoun(mention.text):

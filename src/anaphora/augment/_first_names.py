@@ -5,11 +5,11 @@ from __future__ import annotations
 from random import Random
 
 from anaphora.augment._entities import (
+    BEFORE_SURNAMES,
     BINARY,
     OTHER,
-    SURNAME_TITLES,
-    Entity,
     Named,
+    Referent,
     is_capitalised,
     key,
     text_at,
@@ -40,7 +40,7 @@ class _Evidence:
     that are surnames or belong to the name of a thing.
     """
 
-    def __init__(self, found: list[Entity], doc: Document) -> None:
+    def __init__(self, found: list[Referent], doc: Document) -> None:
         self.first_names: dict[str, Gender] = {}
         self.parts: set[str] = set()
         self.surnames: set[str] = set()
@@ -54,7 +54,7 @@ class _Evidence:
                     self.others.update(named.words)
         # Where the family name comes first, it is the one used with a title: Lin Meihua, Dr. Lin.
         for name in (named.name for entity in found for named in entity.names):
-            if len(name.parts) == 1 and name.title in SURNAME_TITLES:
+            if len(name.parts) == 1 and name.title in BEFORE_SURNAMES:
                 self.first_names.pop(name.parts[0], None)
 
     def _add(self, doc: Document, named: Named, gender: Gender) -> None:
@@ -79,7 +79,7 @@ def _listed_first_names(doc: Document, evidence: _Evidence) -> dict[str, Gender]
         before, leads = text_before(doc, number), is_capitalised(text_at(doc, number + 1))
         inside = before.istitle() and key(before) not in TITLES and text_at(doc, number - 2) not in _OPENERS
         is_sure = name in evidence.parts or name not in lexicon.ambiguous
-        if not leads and (inside or key(before) in SURNAME_TITLES or key(before) in opening):
+        if not leads and (inside or key(before) in BEFORE_SURNAMES or key(before) in opening):
             evidence.surnames.add(name)
             evidence.others.add(number)
         elif word.upos in (None, "PROPN"):
@@ -92,7 +92,7 @@ def _listed_first_names(doc: Document, evidence: _Evidence) -> dict[str, Gender]
 
 
 def swap_first_names(
-    doc: Document, found: list[Entity], rng: Random
+    doc: Document, found: list[Referent], rng: Random
 ) -> tuple[dict[str, str], dict[int, str]]:
     """A first name of the other gender for each one in the document, and the words that change."""
     evidence = _Evidence(found, doc)

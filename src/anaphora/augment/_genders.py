@@ -8,10 +8,10 @@ from random import Random
 
 from anaphora.augment._edit import replace_words
 from anaphora.augment._entities import (
+    BEFORE_SURNAMES,
     BINARY,
     OTHER,
-    SURNAME_TITLES,
-    Entity,
+    Referent,
     entities,
     head_word,
     is_capitalised,
@@ -93,7 +93,7 @@ def _gendered_words(doc: Document, numbers: Iterable[int]) -> Iterator[tuple[int
         if noun in _ONLY_AS_TITLES and not (word.text.istitle() or _is_title(doc, number)):
             continue
         if word.text.istitle() and noun not in GENDERED_TITLES and not _is_title(doc, number):
-            is_surname = key(before) in SURNAME_TITLES or key(before) in first_names().gender
+            is_surname = key(before) in BEFORE_SURNAMES or key(before) in first_names().gender
             if (is_surname and before[0].isupper()) or noun in ("lord", "queens", "guy"):
                 continue
         if not (noun in ("man", "boy") and before.lower() in ("oh", "to")):
@@ -110,7 +110,7 @@ def _respelt(match: re.Match[str], noun: str, *, full_stop: bool = False) -> str
     return match.string[: match.start(2)] + in_case_of(match[2], noun) + (match[3] or "") + stop
 
 
-def _swap_nouns(doc: Document, found: list[Entity]) -> dict[int, str]:
+def _swap_nouns(doc: Document, found: list[Referent]) -> dict[int, str]:
     men = {
         head_word(doc, mention)
         for entity in found
@@ -157,7 +157,7 @@ def _is_pair(doc: Document, number: int) -> bool:
     )
 
 
-def _referents(doc: Document) -> list[tuple[list[Entity], list[int]]]:
+def _referents(doc: Document) -> list[tuple[list[Referent], list[int]]]:
     """The people who can change their pronoun independently, each with the numbers of their pronouns.
 
     Where a corpus leaves pronouns unlabelled, all of one gender change together, so that nobody is *she*
@@ -232,7 +232,7 @@ def _predicate(doc: Document, subject: int) -> list[int]:
     return []
 
 
-def _describing_words(doc: Document, person: Entity) -> set[int]:
+def _describing_words(doc: Document, person: Referent) -> set[int]:
     """The person's titles, and the heads of their mentions."""
     numbers = {head_word(doc, mention) for mention in person.chain.mentions if mention.word_spans}
     for named in person.names:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from anaphora.augment._edit import edges, replace_words
-from anaphora.augment._entities import Entity, entities, is_capitalised, key, text_at
+from anaphora.augment._entities import Referent, entities, is_capitalised, key, text_at
 from anaphora.augment._lexicon import occupation_nouns
 from anaphora.document import Document, Span, Word
 from anaphora.english import TITLES, is_auxiliary, pronoun
@@ -55,11 +55,11 @@ def occupations(doc: Document, rng: Random) -> Document:
     return copy
 
 
-def _parts(entity: Entity) -> set[str]:
+def _parts(entity: Referent) -> set[str]:
     return {part for named in entity.names for part in named.name.parts}
 
 
-def _goes_by_name(entity: Entity) -> bool:
+def _goes_by_name(entity: Referent) -> bool:
     """Whether this is a person with names and pronouns alone, whom no description can contradict."""
     mentions = entity.chain.mentions
     is_person = entity.is_person or any("gap" in mention.attributes for mention in mentions)

@@ -7,7 +7,14 @@ from random import Random
 
 from anaphora.augment._acronyms import GENERIC_WORDS
 from anaphora.augment._edit import replace_words
-from anaphora.augment._entities import SURNAME_TITLES, Entity, entities, key, respell_names, speaker_renamer
+from anaphora.augment._entities import (
+    BEFORE_SURNAMES,
+    Referent,
+    entities,
+    key,
+    respell_names,
+    speaker_renamer,
+)
 from anaphora.augment._lexicon import invented_name
 from anaphora.document import Document
 from anaphora.english import TITLES, clash, counterpart, in_case_of, similar_parts
@@ -46,12 +53,12 @@ def rename(doc: Document, rng: Random) -> Document:
     return replace_words(doc, respell_names(doc, names), speaker=speaker_renamer(names))
 
 
-def _surname(person: Entity) -> str | None:
-    names = (n.name for n in person.names if len(n.name.parts) > 1 or n.name.title in SURNAME_TITLES)
+def _surname(person: Referent) -> str | None:
+    names = (n.name for n in person.names if len(n.name.parts) > 1 or n.name.title in BEFORE_SURNAMES)
     return next((name.parts[-1] for name in names if name.parts[-1].isalpha()), None)
 
 
-def _first_name(person: Entity, surname: str) -> str | None:
+def _first_name(person: Referent, surname: str) -> str | None:
     names = (n.name for n in person.names if len(n.name.parts) > 1 and n.name.parts[-1] == surname)
     return next((name.parts[0] for name in names if len(name.parts[0]) > 2), None)
 
@@ -80,7 +87,7 @@ def share_surname(doc: Document, rng: Random) -> Document:
 
 
 def _told_apart(
-    doc: Document, keeper: Entity, surname: str, taker: Entity, old: str
+    doc: Document, keeper: Referent, surname: str, taker: Referent, old: str
 ) -> dict[int, str] | None:
     """The first names that keep `taker` apart from `keeper` under one surname, or None if nothing does."""
     first_name = _first_name(taker, old)

@@ -9,6 +9,7 @@ from anaphora.classic._passage import GENRES
 from anaphora.classic._phrases import FORMS, Phrase
 from anaphora.classic._span_features import CLASSES, LENGTHS, OPENERS, PRONOUNS, RELATIONS, TAGS, word_or_tag
 from anaphora.english import (
+    REPORTING_VERBS,
     binding,
     commands,
     gender_agreement,
@@ -436,7 +437,7 @@ def _is_reflexive(m: Phrase) -> bool:
 
 
 def _reports(m: Phrase) -> bool:
-    return m.mention.role == "subject" and m.governor in verbs.REPORTING
+    return m.mention.role == "subject" and m.governor in REPORTING_VERBS
 
 
 def _party(m: Phrase) -> tuple[str, str | None] | None:

@@ -13,13 +13,22 @@ from anaphora.classic._lexicon import TYPE_OF_CLASS
 from anaphora.classic._passage import Passage
 from anaphora.classic._spans import Proposal
 from anaphora.document import Gender, Mention
-from anaphora.english import POSSESSIVES, Name, features, gender_of_word, initials, name_of, pronoun
+from anaphora.english import (
+    POSSESSIVES,
+    SURNAME_TITLES,
+    Name,
+    features,
+    gender_of_word,
+    initials,
+    name_of,
+    pronoun,
+)
 
 FORMS = ("indefinite", "definite", "name", "third person", "first or second person", "demonstrative")
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB", "X"})
 _NAME_GENDERS: dict[str, Gender] = {"feminine-name": "feminine", "masculine-name": "masculine"}
 _MOST_WORDS = 40
-_TITLES = frozenset({"mr", "mrs", "ms", "mx", "dr", "prof"})
+_TITLES = SURNAME_TITLES | {"prof"}
 _SOMEONE = re.compile("(some|any|every|no)(one|body)")
 
 

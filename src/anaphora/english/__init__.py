@@ -1,4 +1,4 @@
-"""The one home of English pronouns, names, agreement, binding and inflection."""
+"""The one home of English pronouns, names, titles, heads, agreement, binding and inflection."""
 
 from anaphora.english._agreement import (
     Verdict,
@@ -9,6 +9,7 @@ from anaphora.english._agreement import (
     person_agreement,
     predicated_gender,
 )
+from anaphora.english._arguments import Argument, arguments, preposition, verb_lemma
 from anaphora.english._binding import are_coarguments, binding, commands
 from anaphora.english._cases import case_of, swapped_pronoun
 from anaphora.english._gender import COUNTERPARTS, GENDERED_TITLES, counterpart, gender_of_word
@@ -24,20 +25,24 @@ from anaphora.english._inflection import (
     reinflect,
     singular_verb,
 )
+from anaphora.english._lemmas import lemma
 from anaphora.english._names import (
     ARTICLES,
     PARTICLES,
     POSSESSIVES,
-    TITLES,
     Name,
     clash,
     initials,
+    is_form_of,
     is_variant,
+    names_differ,
     parse_name,
     similar_parts,
     unrelated,
 )
 from anaphora.english._naming import best_mention, best_name, name_chains, name_of
-from anaphora.english._phrases import core, likely_head
-from anaphora.english._pronouns import DEMONSTRATIVES, PARADIGMS, PRONOUNS, Case, Pronoun, pronoun
+from anaphora.english._phrases import PREPOSITIONS, core, likely_head, tree_head, without_clause
+from anaphora.english._pronouns import DEMONSTRATIVES, PARADIGMS, PRONOUNS, RELATIVES, Case, Pronoun, pronoun
 from anaphora.english._syntax import NOMINAL_TAGS, Tree
+from anaphora.english._titles import ABBREVIATED_TITLES, SURNAME_TITLES, TITLES
+from anaphora.english._verbs import REPORTING_VERBS, SPEECH_TAGS, SPEECH_VERBS, verb_forms

@@ -14,31 +14,10 @@ from functools import lru_cache
 from anaphora.document import Gender
 from anaphora.english._gender import GENDERED_TITLES, gender_of_word
 from anaphora.english._pronouns import DEMONSTRATIVES, pronoun
+from anaphora.english._titles import ADDRESSES, OFFICES, SURNAME_TITLES, TITLES
 
 ARTICLES = frozenset({"the", "a", "an"})
 POSSESSIVES = frozenset({"'s", "’s", "'", "’", "'S", "’S"})
-
-_OFFICES = frozenset(
-    """president minister secretary senator sen governor gov mayor chancellor premier ambassador
-    representative congressman congresswoman chairman chairwoman director commissioner spokesman
-    spokeswoman spokesperson ceo professor prof""".split()
-)
-_ADDRESSES = GENDERED_TITLES | frozenset(
-    "dr rev capt col lt sgt gen rep hon mother father mom mum dad mama mamma papa aunt auntie uncle "
-    "grandma grandpa granny grandmother grandfather brother sister".split()
-)
-TITLES = (
-    _OFFICES
-    | _ADDRESSES
-    | frozenset(
-        """doctor reverend captain colonel lieutenant sergeant general major admiral commander corporal
-        judge justice inspector detective officer constable agent coach nurse pastor rabbi imam sheikh
-        bishop archbishop cardinal pope king queen prince princess emperor empress tsar duke duchess
-        baron baroness earl count countess viscount lord lady master mistress squire widow cousin
-        chief councillor""".split()
-    )
-)
-"""The words that stand before a person's name and are no part of it, in lower case without a full stop."""
 
 PARTICLES = frozenset(
     "of for the & de del della der den di da do dos du la le van von ter bin bint ibn al el ap y".split()
@@ -113,11 +92,11 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
     bare = _bare(words)
     keys = [word.lower().rstrip(".") for word in bare]
     suffix = None
-    if len(keys) > 1 and _SUFFIX.fullmatch(keys[-1]) and keys[-2] not in _ADDRESSES:
+    if len(keys) > 1 and _SUFFIX.fullmatch(keys[-1]) and keys[-2] not in ADDRESSES:
         suffix = {"junior": "jr", "senior": "sr"}.get(keys[-1], keys[-1])
         end = -2 if keys[-2] == "," else -1
         bare, keys = bare[:end], keys[:end]
-    if not keys or keys[-1] in _ADDRESSES or _is_function_word(bare[0], alone=len(bare) == 1):
+    if not keys or keys[-1] in ADDRESSES or _is_function_word(bare[0], alone=len(bare) == 1):
         return None
     first = _title_length(keys)
     owned = any(_OWNER.search(word) for word in words[:-1])
@@ -126,7 +105,7 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
     if words[0].lower() in ("a", "an") and len(bare) < len(words) and bare[0] != words[0] and not first:
         return None  # a Roman Catholic
     titles = [key for key in keys[:first] if key in TITLES]
-    proper = proper or (first > 0 and bare[first - 1].rstrip(".") in ("mr", "mrs", "ms", "mx", "dr"))
+    proper = proper or (first > 0 and bare[first - 1].rstrip(".") in SURNAME_TITLES)
     parts: list[str] = []
     for number in range(first, len(keys)):
         word, key = bare[number], keys[number]
@@ -149,11 +128,11 @@ def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
 
 def _describes(bare: Sequence[str], keys: Sequence[str], first: int) -> bool:
     """Whether the words are an office (*the President of Peru*) or about a name (*the wife of Mr. Oru*)."""
-    if keys[-1] in _OFFICES or sum(word.islower() for word in bare[: max(first - 1, 0)]) > 2:
+    if keys[-1] in OFFICES or sum(word.islower() for word in bare[: max(first - 1, 0)]) > 2:
         return True
     if not _LINKS.isdisjoint(keys[:first]):
         return True
-    return first > 0 and keys[first] in _LINKS and (keys[first - 1] in _OFFICES or bare[first - 1].islower())
+    return first > 0 and keys[first] in _LINKS and (keys[first - 1] in OFFICES or bare[first - 1].islower())
 
 
 def _is_function_word(word: str, *, alone: bool) -> bool:
@@ -169,7 +148,7 @@ def _title_length(keys: Sequence[str]) -> int:
     """How many words come before the name itself. An office may have words before it: *Prime Minister*."""
     length = 0
     for number, key in enumerate(keys[:-1]):
-        if key in _OFFICES or key in GENDERED_TITLES or (key in TITLES and number == length):
+        if key in OFFICES or key in GENDERED_TITLES or (key in TITLES and number == length):
             length = number + 1
     return length
 
@@ -223,6 +202,16 @@ def clash(a: Name, b: Name) -> bool:
     return are_full and not _covers(a, b) and not _covers(b, a)
 
 
+def names_differ(a: Name, b: Name) -> bool:
+    """Whether two names are two people's: they `clash`, or their titles make it all but sure.
+
+    So it is with *Miss Oke* and *Lady Oke*, and with *Mr. Oke* and *Mr. Lind*.
+    """
+    if clash(a, b) or {a.title, b.title} in ({"miss", "mrs"}, {"miss", "lady"}):
+        return True
+    return a.title in SURNAME_TITLES and b.title in SURNAME_TITLES and unrelated(a, b)
+
+
 def unrelated(a: Name, b: Name) -> bool:
     """Whether two names have nothing in common."""
     return set(a.parts).isdisjoint(b.parts) and not is_variant(a, b)
@@ -238,6 +227,14 @@ def is_variant(a: Name, b: Name) -> bool:
     ):
         return True
     return not set(a.parts).isdisjoint(b.parts) and (_covers(a, b) or _covers(b, a))
+
+
+def is_form_of(a: Name, b: Name) -> bool:
+    """Whether one name `is_variant` of the other, or a pet name for it: *Lizzy* and *Elizabeth*."""
+    is_pet_name = (
+        len(a.parts) == len(b.parts) == 1 and a.title == b.title and similar_parts(*a.parts, *b.parts)
+    )
+    return is_pet_name or is_variant(a, b)
 
 
 def initials(words: Sequence[str]) -> set[str]:

@@ -73,6 +73,7 @@ PRONOUNS = {
 } | {form: Pronoun(PARADIGMS[subject], (case,)) for form, (subject, case) in _VARIANTS.items()}
 
 DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
+RELATIVES = frozenset({"who", "whom", "whose", "which"})
 
 
 def pronoun(text: str) -> Pronoun | None:

@@ -11,6 +11,7 @@ import torch
 from safetensors.torch import save
 
 from anaphora._files import staging
+from anaphora._logistic import fit_logistic
 from anaphora.encoder import Encoder, EncoderSpec, download, pin, prepare
 from anaphora.errors import InputError
 from anaphora.evaluation import margins
@@ -103,17 +104,12 @@ def weigh(
         found = margins(items, [solver.solve(item.text, item.span, item.candidates) for item in items])
         return np.stack([found[part] for part in _FITTED], axis=1)
 
-    weights = _logistic(leads(held_out))
-    weights *= _logistic(leads(dev) @ weights[:, None])
+    weights = _fit(leads(held_out))
+    weights *= _fit(leads(dev) @ weights[:, None])
     fitted = {part: round(float(weight), 4) for part, weight in zip(_FITTED, weights, strict=True)}
     SolverConfig(spec, fitted | _FIXED).save(folder)
 
 
-def _logistic(leads: np.ndarray) -> np.ndarray:
-    """The weights, none of them negative, that make the right candidates likeliest; by Newton's method."""
-    weights = np.zeros(leads.shape[1])
-    for _ in range(25):
-        wrong = np.exp(-np.logaddexp(0, leads @ weights))
-        curvature = (leads.T * (wrong * (1 - wrong))) @ leads + np.eye(len(weights))
-        weights += np.linalg.solve(curvature, leads.T @ wrong - weights)
-    return np.maximum(weights, 0.01)
+def _fit(leads: np.ndarray) -> np.ndarray:
+    """The weights, none of them negative, that make the right candidates likeliest."""
+    return np.maximum(fit_logistic(leads, np.ones(len(leads))), 0.01)

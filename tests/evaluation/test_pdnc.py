@@ -34,7 +34,7 @@ def resolved():
         for start, end, speaker in zip(marks[::2], marks[1::2], speakers, strict=False)
     ]
     for mention in doc.mentions:
-        mention.confidence = 0.95 if mention.text == "I" else 0.5
+        mention.confidence = 0.95 if mention.text == "you" else 0.5
     return doc
 
 
@@ -61,9 +61,9 @@ def corpus(tmp_path, resolved):
 
     header = "quoteByteSpans speaker addressees quoteType mentionSpansList mentionEntitiesList"
     rows = [
-        row("I know you,", "Ada", "Mr. Roe", I="Ada Oke", you="Mr. Roe"),
-        row("I doubt it.", "Mr. Roe", "Ada", I="Mr. Roe"),
-        row("I do not.", "Tim", "Tim", I="Tim"),
+        row("I know you,", "Ada Oke", "Mr. Roe", you="Mr. Roe"),
+        row("I doubt it.", "Mr. Roe", "Ada Oke"),
+        row("I do not.", "Tim", "Tim"),
         row("He lies.", "Ada Oke", "Tim", He="Mr. Roe"),
     ]
     write_table(folder / "quotation_info.csv", [header.split(), *rows])
@@ -78,9 +78,10 @@ def test_minor_characters_are_left_out_and_no_answer_is_wrong(corpus, resolved, 
         "quotations": 3,
         "speakers": 1 / 3,
         "addressees": 1 / 2,
-        "pronouns": 2 / 4,
-        "sure_pronouns": 1 / 2,
-        "sure_share": 2 / 4,
+        "first_person": 1 / 2,
+        "pronouns": 1 / 2,
+        "sure_pronouns": 1,
+        "sure_share": 1 / 2,
     }
     assert main(command) == 0
     assert "(1 novel)" in capsys.readouterr().out

@@ -1,7 +1,8 @@
 """Speakers, and the pronouns in speech, over whole novels of the Project Dialogism Novel Corpus (PDNC).
 
-A chain stands for the character whose listed names it holds most often. Only characters who are not marked
-minor are counted, and no answer is a wrong answer.
+A chain stands for the character whose listed names it holds most often. A label counts if it is the main name
+of a character who is not marked minor, and no answer is a wrong answer. The corpus labels no *I*, *me* or
+*my*: they are taken to mean the speaker, and scored apart.
 """
 
 from __future__ import annotations
@@ -24,10 +25,10 @@ from anaphora.evaluation._calibration import calibration
 
 SURE = 0.9
 _PERSONS = {
-    **dict.fromkeys(("i", "me", "my"), "first_person"),
     **dict.fromkeys(("you", "your"), "second_person"),
     **dict.fromkeys(("he", "him", "his", "she", "her"), "third_person"),
 }
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y)\b")
 _GENDERS = {"F": "feminine", "M": "masculine"}
 _NARRATOR = "_narr"
 _T = TypeVar("_T")
@@ -41,7 +42,7 @@ class Character(NamedTuple):
 
 
 class Speech(NamedTuple):
-    """A quotation in its parts, without their marks. People go by any of their listed names."""
+    """A quotation in its parts, without their marks."""
 
     parts: list[Span]
     speaker: str
@@ -51,7 +52,7 @@ class Speech(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """One thing to get right: a `speaker`, an `addressee` or a `pronoun`, with the answer's confidence."""
+    """One thing to get right: a `speaker`, `addressee`, `first_person` or labelled `pronoun`."""
 
     task: str
     kind: str
@@ -153,8 +154,7 @@ def pdnc_outcomes(novel: Novel, doc: Document) -> Iterator[Outcome]:
     for character in sorted(novel.characters, key=lambda each: each.is_minor):
         for key in {*map(_key, [character.name, *character.aliases])}:
             bearers[key].append(character)
-    listed = {key: found[0] for key, found in bearers.items()} | {_key(c.name): c for c in novel.characters}
-    counted = {key: character.name for key, character in listed.items() if not character.is_minor}
+    counted = {_key(c.name): c.name for c in novel.characters if not c.is_minor}
     stands_for: dict[int | None, str] = {}
     for chain in doc.chains:
         if votes := Counter(c.name for m in chain.mentions for c in bearers.get(_key(m.text), ())):
@@ -168,6 +168,10 @@ def pdnc_outcomes(novel: Novel, doc: Document) -> Iterator[Outcome]:
         if gold := counted.get(_key(speech.speaker)):
             answer = quotation and stands_for.get(quotation.speaker)
             yield Outcome("speaker", speech.kind, part, gold, answer, quotation and quotation.confidence)
+            for span in (
+                m.span() for each in speech.parts for m in _FIRST_PERSON.finditer(novel.text, *each)
+            ):
+                yield Outcome("first_person", speech.kind, span, gold, *found.get(span, (None, None)))
         if len(speech.addressees) == 1 and (gold := counted.get(_key(speech.addressees[0]))):
             answer = quotation and stands_for.get(quotation.addressee)
             yield Outcome("addressee", speech.kind, part, gold, answer, None)
@@ -201,15 +205,16 @@ def _share(outcomes: Sequence[Outcome]) -> float | None:
 
 
 def _summary(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    speakers, addressees, pronouns = (
+    speakers, addressees, first_person, pronouns = (
         [outcome for outcome in outcomes if outcome.task == task]
-        for task in ("speaker", "addressee", "pronoun")
+        for task in ("speaker", "addressee", "first_person", "pronoun")
     )
     sure = [outcome for outcome in pronouns if (outcome.confidence or 0) >= SURE]
     return {
         "quotations": len(speakers),
         "speakers": _share(speakers),
         "addressees": _share(addressees),
+        "first_person": _share(first_person),
         "pronouns": _share(pronouns),
         "sure_pronouns": _share(sure),
         "sure_share": len(sure) / len(pronouns) if pronouns else None,

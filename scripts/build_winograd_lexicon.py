@@ -28,25 +28,21 @@ PRIOR, LEAST = 20, 10
 is_content, stem = cache(is_content), cache(stem)
 
 
-def read_wordnet(folder: Path) -> tuple[dict[str, dict[str, float]], dict[str, str]]:
+def read_wordnet(folder: Path) -> dict[str, dict[str, float]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    defining: dict[str, set[str]] = defaultdict(set)
     for path in sorted(folder.glob("noun.*.gz")):
         with gzip.open(path) as file:
             synsets = yaml.load(file, yaml.CBaseLoader)
         for synset in synsets.values():
             kind = path.name.split(".")[1]
             kind = TOPS.get(synset["members"][0], "object") if kind == "Tops" else kind
-            words = {stem(word) for word in split(synset["definition"][0].lower()) if is_content(word)}
             for number, noun in enumerate(synset["members"]):
                 if noun.isalpha() and noun.islower() and len(noun) > 1:
                     counts[noun][kind] += LATER_NAME if number else 1
-                    defining[noun] |= set() if number else words
-    senses = {
+    return {
         noun: {kind: round(count / kinds.total(), 2) for kind, count in kinds.items()}
         for noun, kinds in counts.items()
     }
-    return senses, {noun: " ".join(sorted(words)) for noun, words in defining.items() if words}
 
 
 def uses(words: list[str], nouns: Lexicon) -> Iterator[tuple[str, str | None, dict[str, float]]]:
@@ -83,8 +79,8 @@ def lifts(counts: dict[str, Counter[str]]) -> dict[str, dict[str, float]]:
 
 
 def main(wordnet: Path, text: Path) -> None:
-    senses, definitions = read_wordnet(wordnet)
-    nouns = Lexicon(senses, {}, {}, {})
+    senses = read_wordnet(wordnet)
+    nouns = Lexicon(senses, {}, {})
     counts: dict[str, dict[str, Counter[str]]] = {place: defaultdict(Counter) for place in PEOPLE}
     with gzip.open(text, "rt", encoding="utf-8") as file:
         for record in map(json.loads, file):
@@ -92,7 +88,7 @@ def main(wordnet: Path, text: Path) -> None:
                 for place, word, classes in uses(split(record["text"].lower()), nouns):
                     if word:
                         counts[place][stem(word)].update(classes)
-    fields = {"format": FORMAT, "senses": senses, "definitions": definitions}
+    fields = {"format": FORMAT, "senses": senses}
     fields |= {place: lifts(found) for place, found in counts.items()}
     LEXICON.write_bytes(gzip.compress(json.dumps(fields, separators=",:", sort_keys=True).encode(), mtime=0))
 

@@ -2,9 +2,8 @@ import pytest
 
 from anaphora.errors import InputError
 from anaphora.winograd._casting import castings
-from anaphora.winograd._causality import causality
 from anaphora.winograd._cloze import cloze
-from anaphora.winograd._knowledge import agreement, definitions, selection
+from anaphora.winograd._knowledge import agreement, selection
 from anaphora.winograd._language_model import _articles
 from anaphora.winograd._question import question
 
@@ -44,25 +43,7 @@ def test_an_occupation_or_an_unlisted_name_has_no_gender(word):
     assert favourite(agreement, f"Then [{word}] fell.", "the nurse", "the plumber", "Oru") is None
 
 
-@pytest.mark.parametrize(
-    ("marked", "expected"),
-    [
-        ("Oru envied Vane because [she] won.", "Vane"),
-        ("Oru annoyed Vane because [she] won.", "Oru"),
-        ("Oru was annoyed by Vane because [she] won.", "Vane"),
-        ("Oru annoyed Vane, so [she] left.", "Vane"),
-        ("Oru apologised to Vane because [she] won.", "Oru"),
-        ("Oru saw Vane because [she] won.", None),
-        ("Oru envied Vane, and [she] won.", None),
-        ("Oru's fear of Vane grew because [she] won.", None),
-    ],
-)
-def test_implicit_causality(marked, expected):
-    assert favourite(causality, marked, "Vane", "Oru") == expected
-
-
-def test_definitions_and_selectional_preferences():
-    assert favourite(definitions, "Now [it] is cutting well.", "the pillow", "the knife") == "the knife"
+def test_selectional_preferences():
     assert favourite(selection, "Soon we ate [it].", "the plate glass", "the cheese") == "the cheese"
     assert favourite(selection, "Soon [they] laughed.", "the boxes", "the sailors") == "the sailors"
 

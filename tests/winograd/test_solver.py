@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from anaphora.cli import main
 from anaphora.errors import InputError, ModelError
 from anaphora.evaluation._winograd import score_winograd
 from anaphora.winograd import Solution, Solver
+from anaphora.winograd._config import SHIPPED
 from anaphora.winograd._winogrande import Item, read_items, twins
 
 
@@ -69,6 +71,15 @@ def test_the_probabilities_follow_from_the_evidence_in_any_order(solver):
     assert found.candidate == "the sailors"
     assert found.probabilities == pytest.approx(odds / odds.sum())
     assert found.probabilities == pytest.approx(backwards.probabilities[::-1])
+
+
+def test_a_folder_of_the_first_release_loads_with_its_weights_for_two_more_parts(solver, tmp_path):
+    folder = shutil.copytree(SHIPPED, tmp_path / "old")
+    config = json.loads((folder / "solver.json").read_text())
+    config["weights"] |= {"definitions": 0.0032, "causality": 0.1}
+    (folder / "solver.json").write_text(json.dumps(config))
+    asked = "Oru envied Vane because she won.", (24, 27), ["Oru", "Vane"]
+    assert Solver(folder, threads=1).solve(*asked) == solver.solve(*asked)
 
 
 @given(st.text(max_size=12), st.lists(st.text(min_size=1, max_size=6), min_size=2, max_size=3))

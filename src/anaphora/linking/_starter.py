@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from anaphora._files import read_text
 from anaphora.document import Chain, Document
 from anaphora.english import initials
-from anaphora.errors import InputError
+from anaphora.errors import InputError, MissingExtraError
 from anaphora.linking._entities import Entity, is_wikidata_id, wikipedia_url
 from anaphora.linking._keys import key_of, topics_of
 from anaphora.linking._naming import Called
@@ -79,7 +79,10 @@ def identity_of(chain: Chain) -> str | None:
 
 def read_namenet(folder: Path) -> list[dict[str, Any]]:
     """The entries that have a Wikidata id, each with the `type` that its file's name gives."""
-    import yaml
+    try:
+        import yaml
+    except ImportError:
+        raise MissingExtraError.of("kb", "reading Namenet") from None
 
     paths = sorted(folder.glob("noun.*.yaml*"))
     if not paths:

@@ -32,10 +32,9 @@ from anaphora.winograd import (
 
 _BASE = "FacebookAI/roberta-base"
 _HELD_OUT = 600
-_FITTED = (LANGUAGE_MODEL, "definitions", "selection")
-# WinoGrande cannot teach these: a blank has no gender, and what a verb suggests is wrong in one twin of
-# every pair by design. A clash is given odds of 1 in 150, and a suggestion settles only near ties.
-_FIXED = {"agreement": 5.0, "causality": 0.1}
+_FITTED = (LANGUAGE_MODEL, "selection")
+# WinoGrande cannot teach this, as a blank has no gender. A clash is given odds of 1 in 150.
+_FIXED = {"agreement": 5.0}
 
 
 def train_solver(

@@ -17,7 +17,7 @@ LANGUAGE_MODEL = "language model"
 
 @dataclass(frozen=True)
 class SolverConfig:
-    """`weights` turn each part's scores into log-odds."""
+    """`weights` turn each part's scores into log-odds. Those of parts that the solver lacks are ignored."""
 
     encoder: EncoderSpec
     weights: dict[str, float]

@@ -1,11 +1,10 @@
-"""What lexicons say about each candidate: agreement, definitions, selectional preferences and causality."""
+"""What lexicons say about each candidate: agreement and selectional preferences."""
 
 from __future__ import annotations
 
 import gzip
 import json
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +14,6 @@ from anaphora.augment import first_names
 from anaphora.document import Gender
 from anaphora.english import gender_of_word, plural_verb
 from anaphora.errors import ModelError
-from anaphora.winograd._causality import causality
 from anaphora.winograd._question import Candidate, Question
 from anaphora.winograd._words import DETERMINERS, is_content, predicate, split, stem
 
@@ -31,14 +29,13 @@ _NAME_CLASH = 0.75
 
 @dataclass(frozen=True)
 class Lexicon:
-    """`senses` has each noun's share of senses by WordNet class, and `definitions` the stems that define it.
+    """`senses` has each noun's share of senses by WordNet class.
 
     `subjects` and `objects` have, for the stem of a verb or adjective, how many times more often than by
     chance it takes each class in that place.
     """
 
     senses: dict[str, dict[str, float]]
-    definitions: dict[str, str]
     subjects: dict[str, dict[str, float]]
     objects: dict[str, dict[str, float]]
 
@@ -105,18 +102,6 @@ def _clash(gender: Gender, candidate: Candidate) -> float:
     return float(bool(classes) and classes.get("person", 0) + classes.get("animal", 0) < 0.15)
 
 
-def definitions(question: Question) -> list[float]:
-    """1 for a candidate whose definitions in WordNet use a word that is said of the pronoun."""
-    clause = re.split(r"[.;!?]", question.after.lower())[0]
-    said = {stem(word) for word in split(clause) if is_content(word)}
-    known = lexicon()
-    defining = (
-        "" if each.is_name else known.definitions.get(known.lemma(each.head.lower()), "")
-        for each in question.candidates
-    )
-    return [float(not said.isdisjoint(words.split())) for words in defining]
-
-
 def selection(question: Question) -> list[float]:
     """The log of how well each candidate's class suits the verb or adjective that takes the pronoun."""
     known = lexicon()
@@ -134,9 +119,4 @@ def selection(question: Question) -> list[float]:
     ]
 
 
-SOURCES: dict[str, Callable[[Question], list[float]]] = {
-    "agreement": agreement,
-    "definitions": definitions,
-    "selection": selection,
-    "causality": causality,
-}
+SOURCES: dict[str, Callable[[Question], list[float]]] = {"agreement": agreement, "selection": selection}

@@ -1,10 +1,13 @@
+import gc
 import math
 import os
+import shutil
 import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,25 +18,6 @@ from anaphora import ModelError
 from anaphora._resolver import model_folder
 from anaphora.cli import main
 from anaphora.encoder import Encoder, EncoderSpec, _build as build, prepare
-from anaphora.encoder._runtime import import_onnxruntime
-from anaphora.encoder._store import pin
-
-
-@pytest.fixture
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("ANAPHORA_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache"
-
-
-@pytest.fixture
-def base(tmp_path):
-    write_base(tmp_path / "base")
-    return tmp_path / "base"
-
-
-@pytest.fixture
-def spec(base, cache):
-    return pin(EncoderSpec("toy/base", LAYERS), base)
 
 
 def reference(weights, ids):
@@ -122,6 +106,83 @@ def test_a_damaged_cache_says_what_to_do(spec, base):
         Encoder(folder)
 
 
+def zero_the_middle(path, count):
+    with path.open("r+b") as file:
+        file.seek(path.stat().st_size // 2)
+        file.write(bytes(count))
+
+
+@pytest.mark.parametrize("name", ["embeddings.npy", "encoder.onnx", "tokenizer.json", "checksums.json"])
+def test_a_partly_zeroed_file_is_refused(spec, base, name):
+    folder = prepare(spec, base)
+    zero_the_middle(folder / name, 8)
+    with pytest.raises(ModelError, match=f"{name}: the file is damaged"):
+        Encoder(folder)
+
+
+def test_a_folder_without_checksums_loads_unless_it_has_a_hole(spec, base):
+    folder = prepare(spec, base)
+    (folder / "checksums.json").unlink()
+    assert np.allclose(Encoder(folder).probe(), spec.known_answer, atol=0.01)
+    zero_the_middle(folder / "embeddings.npy", 4096)
+    with pytest.raises(ModelError, match=r"embeddings\.npy: the file is damaged"):
+        Encoder(folder)
+
+
+def test_a_damaged_copy_of_a_model_is_refused(tmp_path):
+    folder = shutil.copytree(model_folder("tiny"), tmp_path / "tiny")
+    zero_the_middle(folder / "encoder" / "embeddings.npy", 256)
+    with pytest.raises(ModelError, match="damaged; copy or install it again"):
+        anaphora.load(folder, threads=1)
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    """Refuse, as Windows does, to move or delete what is mapped, or to rename over what exists."""
+    maps = Path("/proc/self/maps")
+    if not maps.exists():
+        pytest.skip("needs Linux, to see which files are mapped")
+
+    def strict(act):
+        def checked(path, *target):
+            if os.fspath(path) in maps.read_text():
+                raise PermissionError(13, "Access is denied")
+            if target and os.path.exists(*target):
+                raise FileExistsError(17, "Cannot create a file when that file already exists")
+            return act(path, *target)
+
+        return checked
+
+    remove = shutil.rmtree
+    monkeypatch.setattr(Path, "rename", strict(Path.rename))
+    monkeypatch.setattr(shutil, "rmtree", lambda path, **how: strict(lambda p: remove(p, **how))(path))
+    monkeypatch.setattr("anaphora.encoder._store._WAITS", (0, 0))
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def test_the_first_run_under_windows_rules(spec, base, tmp_path, windows):
+    into = tmp_path / "into"
+    with pytest.raises(ModelError, match="known-answer"):
+        prepare(replace(spec, known_answer=spec.known_answer[::-1]), base, into)
+    (into / spec.folder_name).mkdir()  # As a half-deleted cache leaves it.
+    assert [prepare(spec, base, into)] == list(into.iterdir())
+    Encoder(into / spec.folder_name)
+    shutil.rmtree(into)
+
+
+def test_a_virus_scanner_is_waited_for(spec, base, tmp_path, monkeypatch):
+    rename = Path.rename
+
+    def held(*_):
+        monkeypatch.setattr(Path, "rename", rename)
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(Path, "rename", held)
+    assert (prepare(spec, base, tmp_path / "into") / "encoder.json").is_file()
+
+
 def test_without_network_or_cache_the_error_says_what_to_do(tmp_path):
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
@@ -133,13 +194,6 @@ def test_without_network_or_cache_the_error_says_what_to_do(tmp_path):
     assert done.returncode == 1
     assert "anaphora download --to" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
-
-
-def test_a_gpu_that_is_not_there_is_a_clear_error():
-    if "CUDAExecutionProvider" in import_onnxruntime().get_available_providers():
-        pytest.skip("needs the CPU build of ONNX Runtime")
-    with pytest.raises(ModelError, match="onnxruntime-gpu"):
-        anaphora.load("fast", device="cuda")
 
 
 def test_tiny_needs_no_network_or_cache(tmp_path, monkeypatch):

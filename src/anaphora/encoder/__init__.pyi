@@ -1,7 +1,8 @@
 from ._blends import blend as blend, halves as halves
 from ._build import FUSED as FUSED, graph_bytes as graph_bytes, quantised as quantised
-from ._runtime import (
-    Encoder as Encoder,
+from ._hub import checksum as checksum, download as download
+from ._runtime import Encoder as Encoder
+from ._session import (
     check_device as check_device,
     import_onnxruntime as import_onnxruntime,
     open_session as open_session,
@@ -14,10 +15,5 @@ from ._spec import (
     TOKENIZER as TOKENIZER,
     EncoderSpec as EncoderSpec,
 )
-from ._store import (
-    cache_folder as cache_folder,
-    checksum as checksum,
-    download as download,
-    pin as pin,
-    prepare as prepare,
-)
+from ._store import cache_folder as cache_folder, pin as pin, prepare as prepare
+from ._sums import seal as seal, verify as verify

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
@@ -185,8 +186,8 @@ def build(
         (folder / GRAPH).write_bytes(graph.serialised(layers, spec.outputs))
         if not quantise:
             return
-        encoder = Encoder(folder, threads=1)
-        measured = encoder.outputs([encoder.subwords(f" {word}") for word in _CALIBRATION.split()])
-        del encoder, graph
+        with closing(Encoder(folder, threads=1)) as encoder:
+            measured = encoder.outputs([encoder.subwords(f" {word}") for word in _CALIBRATION.split()])
+        del graph
         peaks = [np.abs(values[0]).max(axis=0) for values in measured]
         (folder / GRAPH).write_bytes(_Graph(weights, config, changes, peaks).serialised(layers, spec.outputs))

@@ -17,6 +17,7 @@ BUILD_FORMAT = 1
 class EncoderSpec:
     """The first `layers` layers of a model on the Hugging Face hub.
 
+    `revision` is the commit that it was trained on, and `main` stands in where that is not served.
     `sha256` holds the checksums of the `BASE_FILES`, and `known_answer` the built encoder's `probe`.
     Both are empty only before a new model's first training run. `adapters` is the checksum of the file of
     low-rank changes that are merged into the weights. The output is the mean of the states after the layers

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
 import os
+import re
 import shutil
 import sys
-import tempfile
+import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from anaphora.encoder._hub import checksum, download, is_right
 from anaphora.encoder._runtime import Encoder
 from anaphora.encoder._spec import BASE_FILES, MANIFEST, EncoderSpec
+from anaphora.encoder._sums import seal
 from anaphora.errors import ModelError
 
 _log = logging.getLogger("anaphora")
 
 # Rounding differs between processors and grows through the quantised layers; wrong weights give about 0.
 _LEAST_CORRELATION = 0.9
+# Seconds. On Windows, a virus scanner or the search indexer holds new files open for a moment.
+_WAITS = (0.1, 0.5, 2.0, 5.0)
 
 
 def cache_folder() -> Path:
@@ -62,55 +68,39 @@ def prepare(
             raise ModelError(
                 f"{adapters}: the model's adapters are missing, or not those it was trained with"
             )
-        _build_atomically(spec, source or download(spec), target, adapters, quantise)
+        _build_atomically(spec, _base(spec, source), target, adapters, quantise)
     return target
 
 
 def pin(spec: EncoderSpec, source: Path | None = None, adapters: Path | None = None) -> EncoderSpec:
-    """`spec` with the checksums, size and known answer that later builds are held to."""
-    base = source or download(spec)
-    megabytes = round(sum((base / name).stat().st_size for name in BASE_FILES) / 1e6)
-    spec = replace(spec, sha256=spec.sha256 or _checksums(base), megabytes=megabytes)
-    spec = replace(spec, known_answer=[], adapters=checksum(adapters) if adapters else None)
-    probe = Encoder(prepare(spec, base, adapters=adapters), threads=1).probe()
+    """`spec` with the revision, checksums, size and known answer that later builds are held to."""
+    base = _base(spec, source)
+    spec = replace(
+        spec,
+        # The hub's cache names a folder for its commit.
+        revision=base.name if re.fullmatch("[0-9a-f]{40}", base.name) else spec.revision,
+        megabytes=round(sum((base / name).stat().st_size for name in BASE_FILES) / 1e6),
+        sha256=spec.sha256 or {name: checksum(base / name) for name in BASE_FILES},
+        known_answer=[],
+        adapters=checksum(adapters) if adapters else None,
+    )
+    probe = _probe(prepare(spec, base, adapters=adapters))
     return replace(spec, known_answer=[round(float(value), 3) for value in probe])
 
 
-def download(spec: EncoderSpec) -> Path:
-    """The folder of the base model's files in the Hugging Face cache."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = [try_to_load_from_cache(spec.repository, name, revision=spec.revision) for name in BASE_FILES]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
-    size = f" ({spec.megabytes} MB)" if spec.megabytes else ""
-    # A warning, so that a program which has not set up logging still says why it is waiting.
-    _log.warning(
-        "Downloading the base encoder %s%s from Hugging Face. This happens once.", spec.repository, size
-    )
-    try:
-        paths = [hf_hub_download(spec.repository, name, revision=spec.revision) for name in BASE_FILES]
-    except Exception as error:  # the hub's errors come from whichever HTTP client it uses
-        raise ModelError(
-            f"cannot download {spec.repository} from Hugging Face ({type(error).__name__}) and it is not in "
-            "the cache. Connect and try again; or run `anaphora download --to DIR` on a connected machine, "
-            "copy DIR here and set ANAPHORA_CACHE=DIR"
-        ) from error
-    return Path(paths[0]).parent
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _checksums(base: Path) -> dict[str, str]:
-    sums = {}
+def _base(spec: EncoderSpec, source: Path | None) -> Path:
+    """The folder of the base model's files, which are those that `spec` asks for."""
+    if source is None:
+        return download(spec)
     for name in BASE_FILES:
-        if not (base / name).is_file():
-            raise ModelError(f"{base}: the base encoder's {name} is missing")
-        sums[name] = checksum(base / name)
-    return sums
+        if not (source / name).is_file():
+            raise ModelError(f"{source}: the base encoder's {name} is missing")
+        if not is_right(spec, source / name):
+            raise ModelError(
+                f"{source / name}: the checksum is not that of the {spec.repository} file which this model "
+                "was trained on; replace the file, or name no encoder folder to have it downloaded"
+            )
+    return source
 
 
 def _build_atomically(
@@ -119,20 +109,15 @@ def _build_atomically(
     """Build beside `target` and rename, so that an interrupted or concurrent run leaves no half."""
     from anaphora.encoder._build import build
 
-    for name, found in _checksums(base).items():
-        if spec.sha256.get(name, found) != found:
-            raise ModelError(
-                f"{base / name}: the checksum is not that of the {spec.repository} file which this model "
-                "was trained on; delete the file and download it again"
-            )
     _log.info("Building the encoder in %s", target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".building-", dir=target.parent) as scratch:
+        with TemporaryDirectory("", ".building-", target.parent, ignore_cleanup_errors=True) as scratch:
             # A folder of its own, as the temporary one is readable by its owner alone.
             folder = Path(scratch) / target.name
             folder.mkdir()
             build(base, spec, folder, adapters, quantise=quantise)
+            seal(folder)
             _check_answer(spec, folder)
             _publish(folder, target)
     except OSError as error:
@@ -142,9 +127,14 @@ def _build_atomically(
         ) from error
 
 
+def _probe(folder: Path) -> np.ndarray:
+    with closing(Encoder(folder, threads=1)) as encoder:
+        return encoder.probe()
+
+
 def _check_answer(spec: EncoderSpec, folder: Path) -> None:
     if spec.known_answer:
-        correlation = np.corrcoef(Encoder(folder, threads=1).probe(), spec.known_answer)[0, 1]
+        correlation = np.corrcoef(_probe(folder), spec.known_answer)[0, 1]
         if not correlation >= _LEAST_CORRELATION:
             raise ModelError(
                 f"the encoder built from {spec.repository} fails its known-answer check (correlation "
@@ -153,9 +143,13 @@ def _check_answer(spec: EncoderSpec, folder: Path) -> None:
 
 
 def _publish(folder: Path, target: Path) -> None:
-    try:
-        folder.rename(target)
-    except OSError:
-        if not (target / MANIFEST).is_file():  # otherwise another process got there first
-            shutil.rmtree(target)
+    for wait in _WAITS:
+        try:
             folder.rename(target)
+            return
+        except OSError:
+            if (target / MANIFEST).is_file():  # Another process got there first.
+                return
+            shutil.rmtree(target, ignore_errors=True)
+            time.sleep(wait)
+    folder.rename(target)

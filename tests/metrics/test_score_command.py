@@ -60,6 +60,16 @@ def test_intervals_and_a_comparison(key, response, capsys):
     assert ["MUC", "14.29", "0.00", "to", "33.33", "1.0000"] in run(capsys, key, key, *options)
 
 
+def test_a_p_value_at_the_floor_of_its_samples_is_a_bound(tmp_path, capsys):
+    key, wrong = (
+        conll(tmp_path / name, **{f"d{number}": cells for number in range(30)})
+        for name, cells in (("key", "(0) - (0) - (0) -"), ("wrong", "(0) - (1) - (1) -"))
+    )
+    options = [key, key, "--compare", wrong, "--samples", "100"]
+    assert run(capsys, *options, "--json")["comparison"]["muc"]["p_is_bound"]
+    assert ["MUC", "33.33", "33.33", "to", "33.33", "<", "0.01"] in run(capsys, *options)
+
+
 def test_key_and_response_may_be_in_different_formats(key, tmp_path, capsys):
     assert main(["convert", key, "-o", str(tmp_path / "key.conllu")]) == 0
     assert run(capsys, key, str(tmp_path / "key.conllu"), "--json")["conll_f1"] == 1

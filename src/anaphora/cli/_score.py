@@ -94,7 +94,11 @@ def _run(args: argparse.Namespace) -> int:
         report["intervals"] = sampling | {name: value._asdict() for name, value in intervals.items()}
     if args.compare:
         differences = metrics.compare(scores, _score(key, args.compare, args), **sampling)
-        report["comparison"] = sampling | {name: value._asdict() for name, value in differences.items()}
+        floor = 1 / (args.samples + 1)  # No sample was as large. Trying every swap never gives so little.
+        report["comparison"] = sampling | {
+            name: value._asdict() | {"p_is_bound": value.p_value == floor}
+            for name, value in differences.items()
+        }
     if args.per_document:
         report["documents"] = [{"id": doc.id} | doc.to_dict() for doc in scores.documents]
     if args.json:
@@ -127,18 +131,20 @@ def _score(key: list[Document], path: str, args: argparse.Namespace) -> metrics.
         raise InputError(error.cause, f"{path} against {args.key}") from None
 
 
+def _p_value(found: dict[str, Any], samples: int) -> str:
+    if found["p_is_bound"]:
+        return f"< {1 / samples:.2g}"
+    return format(found["p_value"], ".4f" if found["p_value"] >= 0.0001 else ".2g")
+
+
 def _sections(report: dict[str, Any], documents: int) -> list[str]:
     sections = [conventions(documents, report["match"], report["singletons"]), scores_table(report)]
     if comparison := report.get("comparison"):
         header = ["RESPONSE - OTHER", "F1 difference", f"{100 * comparison['level']:g}% interval", "p"]
         rows = (
-            [
-                label,
-                comparison[name]["difference"],
-                between(comparison[name]),
-                f"{comparison[name]['p_value']:.4f}",
-            ]
+            [label, found["difference"], between(found), _p_value(found, comparison["samples"])]
             for name, label in LABELS.items()
+            for found in [comparison[name]]
         )
         sections.append(table(header, rows))
     if "documents" in report:

@@ -49,7 +49,8 @@ def compare(
 
     The p-value is that of a paired randomisation test: how often swapping the systems' outputs for some
     documents gives a difference as large. Every swap is tried if there are no more than `samples` of them.
-    The interval is from a paired bootstrap.
+    Otherwise the least p-value is `1 / (samples + 1)`, which is only a bound. The interval is from a paired
+    bootstrap.
     """
     _check(first, level, samples, seed)
     if [_key_of(doc) for doc in first.documents] != [_key_of(doc) for doc in second.documents]:

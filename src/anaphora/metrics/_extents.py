@@ -7,8 +7,8 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from anaphora._heads import tree_head
 from anaphora.document import ROOT, Document, Mention, Span
+from anaphora.english import tree_head
 from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.metrics._pairing import named
 

@@ -2,6 +2,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -62,6 +63,40 @@ def test_mentions_are_widened_to_the_pipelines_own_tokens(loads):
     nlp.add_pipe("merge_entities", before="anaphora")
     doc = nlp(f"😀  {TEXT}")
     assert [doc.char_span(*span).text for span in doc._.coref_clusters[0]] == ["Marta", "her bicycle"]
+
+
+def test_spans_follow_their_words_when_the_doc_is_retokenised(loads):
+    nlp = pipeline()
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": "Marta van der Voll"}])
+    nlp.add_pipe("merge_entities")
+    doc = nlp("Marta van der Voll sold her bicycle, and she left")
+    expected = {"coref_clusters_1": ["Marta van der Voll", "her", "she"]}
+    assert len(doc) == 8 and groups(doc) == expected
+    with doc.retokenize() as change:
+        change.split(doc[1], ["so", "ld"], [doc[0], doc[0]])
+    stored = spacy.tokens.DocBin(docs=[doc]).to_bytes()
+    for each in (doc, doc.copy(), *spacy.tokens.DocBin().from_bytes(stored).get_docs(nlp.vocab)):
+        assert groups(each) == expected
+    with doc.retokenize() as change:
+        change.merge(doc[3:5])
+    assert doc.spans["coref_clusters_1"][-2].text == "her bicycle"
+
+
+def test_the_threshold(loads, tmp_path):
+    pipeline(threshold=1).to_disk(tmp_path)
+    doc = spacy.load(tmp_path)(TEXT)
+    assert doc._.resolved_text == TEXT and groups(doc) == {"coref_clusters_1": ["Marta", "her"]}
+    check(pipeline(threshold=0.1)(TEXT))
+    with pytest.raises(ValueError, match="from 0 to 1, not 90"):
+        pipeline(threshold=90)
+
+
+def test_a_pipeline_that_the_first_release_saved(loads, tmp_path):
+    spacy.blank("en").to_disk(tmp_path)  # For the tokenizer and vocabulary, which are spaCy's own.
+    shutil.copytree(Path(__file__).parent / "data" / "spacy-format-1", tmp_path, dirs_exist_ok=True)
+    doc = spacy.load(tmp_path)(TEXT)
+    assert (groups(doc), loads) == ({"c_1": ["Marta", "her"]}, ["tiny"])
+    assert doc._.resolved_text == "Marta sold Marta's bicycle."
 
 
 def test_a_model_of_ones_own_is_saved_with_the_pipeline(loads, tmp_path):

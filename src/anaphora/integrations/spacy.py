@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 import anaphora
 from anaphora.document import Chain, Document
-from anaphora.errors import MissingExtraError, ModelError
+from anaphora.errors import InputError, MissingExtraError, ModelError
 
 try:
     from spacy.language import Language
@@ -51,6 +51,7 @@ _Clusters = list[list[tuple[int, int]]]
         "singletons": False,
         "resolve_text": True,
         "span_cluster_prefix": "coref_clusters",
+        "threshold": None,
     },
 )
 def _make(
@@ -64,21 +65,32 @@ def _make(
     singletons: bool,
     resolve_text: bool,
     span_cluster_prefix: str,
+    threshold: float | None,
 ) -> Any:
     options = {"scheme": scheme, "threads": threads, "encoder": encoder, "device": device}
-    return Component(model, options, singletons, resolve_text, span_cluster_prefix)
+    return Component(model, options, singletons, resolve_text, span_cluster_prefix, threshold)
 
 
 class Component:
     """What `nlp.add_pipe("anaphora")` returns. It reads a `Doc`'s text, and needs no other component."""
 
+    _threshold: float | None = None  # For a component that was pickled without one.
+
     def __init__(
-        self, model: str, options: dict[str, Any], singletons: bool, resolve_text: bool, prefix: str
+        self,
+        model: str,
+        options: dict[str, Any],
+        singletons: bool,
+        resolve_text: bool,
+        prefix: str,
+        threshold: float | None = None,
     ) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
+        self._threshold = threshold
         self._model, self._options = model, options
         self._singletons, self._resolve_text, self._prefix = singletons, resolve_text, prefix
-        # By process: a forked one has its parent's sessions without their threads, and may neither use
-        # nor free them.
+        # By process, since each of `nlp.pipe`'s is to use one thread.
         self._resolvers: dict[int, Resolver] = {}
         if not Doc.has_extension("coref_clusters"):
             Doc.set_extension("coref_clusters", getter=_get_clusters, setter=_set_clusters)
@@ -98,6 +110,7 @@ class Component:
     ) -> None:
         """Write what `predict` returned into the `Doc`s, in place of any earlier clusters."""
         ours = re.compile(rf"{re.escape(self._prefix)}_\d+")
+        options: dict[str, Any] = {} if self._threshold is None else {"threshold": self._threshold}
         for doc, found in zip(docs, predictions, strict=True):
             for key in list(filter(ours.fullmatch, doc.spans)):
                 del doc.spans[key]
@@ -109,7 +122,7 @@ class Component:
                     clusters.append([(span.start_char, span.end_char) for span in group])
             doc._.coref_clusters = clusters
             wanted = self._resolve_text if resolve_text is None else resolve_text
-            doc._.resolved_text = anaphora.rewrite(found).text if wanted else ""
+            doc._.resolved_text = anaphora.rewrite(found, **options).text if wanted else ""
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save a model of the user's own with the pipeline. A shipped one is named in its config."""
@@ -143,6 +156,30 @@ class Component:
         return self._resolvers[os.getpid()]
 
 
+class _Group(SpanGroup):
+    """Spans that keep their characters when tokens are merged or split. spaCy's own keep their numbers."""
+
+    def __init__(self, doc: Doc, name: str, attrs: dict[str, Any], spans: list[Span]) -> None:
+        super().__init__(doc, name=name, attrs=attrs, spans=spans)
+        self._offsets = [(span.start_char, span.end_char) for span in spans]
+
+    def __getitem__(self, i: int) -> Span:
+        try:
+            old = super().__getitem__(i)
+        except IndexError:  # Also for a span that now lies past the last token.
+            span = self.doc.char_span(*self._offsets[: len(self)][i], alignment_mode="expand")
+        else:
+            span = self.doc.char_span(old.start_char, old.end_char, alignment_mode="expand")
+            if span is None or (span.start, span.end) == (old.start, old.end):
+                return old
+            span.label, span.kb_id, span.id = old.label, old.kb_id, old.id
+        assert span is not None
+        return span
+
+    def to_bytes(self) -> bytes:
+        return self.copy().to_bytes()
+
+
 def _group(doc: Doc, chain: Chain, name: str) -> SpanGroup:
     """A chain's mentions, widened to whole tokens. Two that then coincide count once."""
     spans: dict[tuple[int, int], Span] = {}
@@ -153,7 +190,7 @@ def _group(doc: Doc, chain: Chain, name: str) -> SpanGroup:
             spans[span.start, span.end] = span
             confidences.append(mention.confidence)
     attrs = {"name": chain.name, "entity_type": chain.entity_type, "confidences": confidences}
-    return SpanGroup(doc, name=name, attrs=attrs, spans=list(spans.values()))
+    return _Group(doc, name, attrs, list(spans.values()))
 
 
 def _get_clusters(doc: Doc) -> _Clusters | None:

@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
+from itertools import pairwise
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -70,6 +71,7 @@ def from_dict(data: Any) -> Document:
     doc.meta.update({key: data[key] for key in data if key not in known and key not in ("format", "id")})
     set_id(doc, data.get("id"))
     check_size(len(doc.text))
+    _check_blocks(doc)
     _check_words(doc)
     _check_chains(doc)
     return doc
@@ -222,6 +224,21 @@ def _check_spans(doc: Document, items: Iterable[Any], path: str, *, quoted: bool
                 f"{path}[{number}]: the text from {item.start} to {item.end} is "
                 f"{doc.text[item.start : item.end][:40]!r}, not {item.text[:40]!r}"
             )
+
+
+def _check_blocks(doc: Document) -> None:
+    _check_spans(doc, doc.blocks, "blocks", quoted=False)
+    end = 0
+    for number, block in enumerate(doc.blocks):
+        if block.start < end:
+            raise InputError(f"blocks[{number}]: the blocks are not in the order of the text")
+        end = block.end
+        label = [block.label[0], *(block.name or ()), block.label[1]] if block.label else []
+        marks = [offset for mark in block.marks for offset in (mark.start, mark.end)]
+        code = [offset for span in block.code for offset in span]
+        for name, inner in ("marks", marks), ("code", code), ("label", label):
+            if any(a > b for a, b in pairwise([block.start, *inner, end])):
+                raise InputError(f"blocks[{number}].{name}: the spans are not in order inside the block")
 
 
 def _check_words(doc: Document) -> None:

@@ -6,8 +6,10 @@ Both start at 0 and every end is exclusive.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, Literal
 
 from anaphora.errors import InputError
@@ -19,12 +21,16 @@ Gender = Literal["feminine", "masculine", "neuter", "nonbinary", "unknown"]
 Number = Literal["singular", "plural", "unknown"]
 Role = Literal["subject", "object", "indirect-object", "oblique", "possessor", "vocative", "other"]
 Reason = Literal["expletive", "generic", "appositive", "predicative", "prenominal"]
+BlockKind = Literal["paragraph", "heading", "item", "cell", "cue", "field", "code", "boilerplate"]
+Markup = Literal["markdown", "html", "vtt", "srt"]
 
 ROOT = -1
 """The `Word.head` of a sentence's root."""
 
 MAX_CHARACTERS = 20_000_000
 """The longest document accepted: about six times *War and Peace*."""
+
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 def check_size(characters: int, source: str | None = None, line: int | None = None) -> None:
@@ -42,8 +48,9 @@ def check_size(characters: int, source: str | None = None, line: int | None = No
 class Word:
     """A word or punctuation mark, with Universal Dependencies syntax where that is known.
 
-    `text` is the slice of the document, except in a multiword token whose words are not its pieces
-    (Spanish *del* is *de* + *el*). `head` is a word number or `ROOT`.
+    `text` is the slice of the document, except where a `Mark` lies in it (`caf&eacute;`, a word broken at a
+    line's end) and in a multiword token whose words are not its pieces (Spanish *del* is *de* + *el*).
+    `head` is a word number or `ROOT`.
     """
 
     start: int
@@ -74,7 +81,8 @@ class Sentence:
     """The words from `first_word` up to `end_word`.
 
     In a transcript, the first `label_words` words of a turn are its label (`[10:02] Ana:`), and
-    `label_name` is the span of words in it that names the speaker.
+    `label_name` is the span of words in it that names the speaker. `addressee` is set where the layout
+    says who is spoken to, as in mail.
     """
 
     first_word: int
@@ -83,6 +91,75 @@ class Sentence:
     starts_paragraph: bool = False
     label_words: int = 0
     label_name: Span | None = None
+    addressee: str | None = None
+
+
+@dataclass(slots=True, frozen=True)
+class Mark:
+    """Characters that are read as `text`: a tag or an emphasis mark as nothing, `&amp;` as `&`."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+@dataclass(slots=True)
+class Block:
+    """A unit of layout. A document's blocks are in order and apart, and what lies between them is not read.
+
+    A block covers its own `marks` (`## `, a link's target, a cue's time stamp). `code` has the spans of its
+    inline code, which is read and never edited. A `field` is a line of a mail's header, and `boilerplate` is
+    front matter, a running head, a page number or a licence.
+
+    `level` is a heading's level or a list item's depth, from 1, and `quoted` the depth in block quotations or
+    quoted replies. A cell has the numbers of its `table` in the document and of its `row` and `column`, from
+    0. `page` counts from 1, and `time` and `end_time` are in seconds. If a block `continues`, a sentence may
+    run into it from the prose before, as across cues and pages.
+
+    A block that opens a turn has a `label` (`[10:02] Ana:`), which holds the speaker's `name`.
+    """
+
+    start: int
+    end: int
+    kind: BlockKind = "paragraph"
+    marks: tuple[Mark, ...] = ()
+    code: tuple[Span, ...] = ()
+    level: int = 0
+    quoted: int = 0
+    table: int | None = None
+    row: int | None = None
+    column: int | None = None
+    is_header: bool = False
+    page: int | None = None
+    time: float | None = None
+    end_time: float | None = None
+    continues: bool = False
+    speaker: str | None = None
+    addressee: str | None = None
+    label: Span | None = None
+    name: Span | None = None
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether the block has words."""
+        return self.kind not in ("code", "boilerplate")
+
+    def marks_in(self, start: int, end: int) -> tuple[Mark, ...]:
+        """The marks that overlap a span."""
+        first = bisect_right(self.marks, start, key=_END)
+        return self.marks[first : bisect_left(self.marks, end, key=_START)]
+
+    def pieces(self, text: str, start: int, end: int) -> Iterator[Mark]:
+        """The stretches of the block between two offsets of `text`, each with what it is read as."""
+        start, end = max(start, self.start), min(end, self.end)
+        for mark in self.marks_in(start, end):
+            if start < mark.start:
+                yield Mark(start, mark.start, text[start : mark.start])
+            if mark.text:
+                yield mark
+            start = mark.end
+        if start < end:
+            yield Mark(start, end, text[start:end])
 
 
 @dataclass(slots=True, frozen=True)
@@ -227,6 +304,8 @@ class Document:
     `given_mentions`, where set, are the only mentions that a resolver groups. `meta` is the user's own
     JSON data, such as `genre`. `source` is JSON data that a reader keeps, under its format's name, so that
     the writer can restore the columns and comments that have no field here.
+
+    `markup` is the language that `text` is written in; plain and extracted text has none.
     """
 
     text: str
@@ -241,6 +320,9 @@ class Document:
     scheme: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     source: dict[str, Any] = field(default_factory=dict)
+    blocks: list[Block] = field(default_factory=list)
+    markup: Markup | None = None
+    title: str | None = None
 
     @classmethod
     def from_words(
@@ -282,6 +364,19 @@ class Document:
         start, stop = self.words[first].start, self.words[end - 1].end
         return Mention(start, stop, self.text[start:stop], ((first, end),))
 
+    def blocks_in(self, start: int, end: int) -> list[Block]:
+        """The blocks that overlap a span of characters."""
+        return self.blocks[
+            bisect_right(self.blocks, start, key=_END) : bisect_left(self.blocks, end, key=_START)
+        ]
+
+    def read(self, start: int, end: int) -> str:
+        """The prose of a span: without markup, and with entities decoded. A line break parts blocks."""
+        if not self.blocks:
+            return self.text[start:end]
+        blocks = (block for block in self.blocks_in(start, end) if block.is_prose)
+        return "\n".join("".join(p.text for p in block.pieces(self.text, start, end)) for block in blocks)
+
     @property
     def mentions(self) -> list[Mention]:
         """The mentions of all chains in text order, the longer first where two start together."""
@@ -305,7 +400,7 @@ class Document:
         return next((c for c in self.chains if any((m.start, m.end) == span for m in c.mentions)), None)
 
     def unlabelled(self, *, keep_mentions: bool = False) -> Document:
-        """A copy with the words, sentences and syntax, and no coreference.
+        """A copy with the blocks, words, sentences and syntax, and no coreference.
 
         With `keep_mentions`, the spans of the chains' mentions become its `given_mentions`.
         """
@@ -321,6 +416,9 @@ class Document:
             given_mentions=given,
             meta=dict(self.meta),
             source=self.source,
+            blocks=list(self.blocks),
+            markup=self.markup,
+            title=self.title,
         )
 
     def __repr__(self) -> str:

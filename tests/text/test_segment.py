@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from anaphora import InputError, formats
+from anaphora._serial import from_dict, to_dict
 from anaphora.document import MAX_CHARACTERS
 from anaphora.text import quotations, segment
 from anaphora.text._verbatim import address_spans, code_spans
@@ -34,8 +35,8 @@ def paragraphs(text):
         ("$3,000.50 at 10:45pm, 40% of 3km", "$ 3,000.50 at 10:45 pm , 40 % of 3 km"),
         ("(see https://a.example/b_(c)?d=1).", "( see https://a.example/b_(c)?d=1 ) ."),
         ("Ask ana.k@mail.example or @ana #help", "Ask ana.k@mail.example or @ana #help"),
-        ("**Ana** wrote [her notes](a/b).", "** Ana ** wrote [ her notes ] ( a/b ) ."),
-        ("It was _her_ hat--not snake_case...", "It was _ her _ hat -- not snake_case ..."),
+        ("**Ana** wrote [her notes](a/b).", "Ana wrote her notes ."),
+        ("It was _her_ hat--not snake_case...", "It was her hat -- not snake_case ..."),
         ("Ame\u0301lie's\xa0cafe\u0301", "Ame\u0301lie 's cafe\u0301"),
         ("👩🏽\u200d🔬🇳🇴🇮🇪Ana❤️", "👩🏽\u200d🔬 🇳🇴 🇮🇪 Ana ❤️"),
         ("\x1b[32mAna\x1b[0m", "\x1b[32m Ana \x1b[0m"),
@@ -79,12 +80,10 @@ def test_hard_wrapped_lines_are_joined(newline):
     "lines",
     [
         ["Annual report", "The firm grew faster than it had hoped."],
-        ["# Set-up", "install it", "- open the lid", "- add water", "1. Wait", "2. Pour"],
+        ["Set-up", "install it", "- open the lid", "- add water", "1. Wait", "2. Pour"],
         ["Milk", "Eggs", "Brown bread"],
         ["Dear Ana,", "The parcel came."],
-        ["| Name | Age |", "| --- | --- |", "| Ana | 40 |"],
-        ["Run", "```", "first line of code", "second line of code", "```", "and wait"],
-        ["From: Ana Ruiz of the harbour office", "Subject: The timetable for next week"],
+        ["Author: Ana Ruiz of the harbour office", "Subject: The timetable for next week"],
     ],
 )
 def test_lines_that_the_author_broke_stay_apart(lines):
@@ -110,6 +109,7 @@ PIECES = [
     "```",
     "10:02",
     "www.",
+    *("> ", "|", "# ", "&amp;", "<b>", "](x)", "ab-\nc", "From: A\nSubject: b\n", "B wrote:\n> "),
 ]
 
 
@@ -117,8 +117,13 @@ PIECES = [
 def test_nothing_is_lost(piece, times):
     text = piece * times
     doc = segment(text)
-    assert "".join(word.text for word in doc.words) == "".join(text.split())
-    assert all(word.text and text[word.start : word.end] == word.text for word in doc.words)
+    assert "".join(word.text for word in doc.words) == "".join(doc.read(0, len(text)).split())
+    assert all(word.text and word.text in doc.read(word.start, word.end) for word in doc.words)
+    assert from_dict(to_dict(doc)) == doc
+    borders = [0, *(offset for block in doc.blocks for offset in (block.start, block.end)), len(text)]
+    assert not any(
+        text[a:b].strip("-=*_~|:>").isalnum() for a, b in zip(borders[::2], borders[1::2], strict=True)
+    )
     covered = [number for s in doc.sentences for number in range(s.first_word, s.end_word)]
     assert covered == list(range(len(doc.words)))
     assert all(0 < s.end_word - s.first_word <= 120 for s in doc.sentences)

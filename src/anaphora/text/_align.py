@@ -6,10 +6,11 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import pairwise
 
-from anaphora.document import Document, Mention, Sentence, Word
+from anaphora.document import Block, Document, Mention, Sentence, Word
 from anaphora.errors import InputError
 from anaphora.text._segment import segment
 from anaphora.text._sentences import MAX_WORDS
+from anaphora.text._structure import find_blocks
 
 
 def align(doc: Document) -> Document:
@@ -29,7 +30,7 @@ def align(doc: Document) -> Document:
             raise InputError(f"the mention at {span} is no span in a text of {len(doc.text)} characters")
     is_raw = not doc.words
     if is_raw:
-        _add_words(doc, sorted({offset for m in mentions for offset in (m.start, m.end)}))
+        _add_words(doc, mentions)
     if not mentions:
         return doc
     starts, ends = [word.start for word in doc.words], [word.end for word in doc.words]
@@ -42,9 +43,14 @@ def align(doc: Document) -> Document:
     return doc
 
 
-def _add_words(doc: Document, borders: list[int]) -> None:
-    """Segment the document's text, with a border between words at each offset in `borders`."""
-    plain = segment(doc.text)
+def _add_words(doc: Document, mentions: list[Mention]) -> None:
+    """Segment the document's text, with a border between words at each border of a mention."""
+    if not doc.blocks and not doc.markup:
+        find_blocks(doc)
+    borders = sorted({offset for m in mentions for offset in (m.start, m.end)})
+    if borders:
+        doc.blocks = [_opened(block, borders) for block in doc.blocks]
+    plain = segment(doc)
     if not borders:
         doc.words, doc.sentences = plain.words, plain.sentences
         return
@@ -53,7 +59,8 @@ def _add_words(doc: Document, borders: list[int]) -> None:
     for word in plain.words:
         moved.append(len(words))
         inside = borders[bisect_right(borders, word.start) : bisect_left(borders, word.end)]
-        words += (Word(a, b, doc.text[a:b]) for a, b in pairwise([word.start, *inside, word.end]))
+        cuts = pairwise([word.start, *inside, word.end])
+        words += [Word(a, b, doc.text[a:b]) for a, b in cuts] if inside else [word]
     moved.append(len(words))
     doc.words = words
     doc.sentences = [
@@ -66,6 +73,20 @@ def _add_words(doc: Document, borders: list[int]) -> None:
         )
         for old in plain.sentences
     ]
+
+
+def _opened(block: Block, borders: list[int]) -> Block:
+    """The block, with whatever a mention lies in read as prose."""
+
+    def holds(start: int, end: int) -> bool:
+        return bisect_right(borders, start) < bisect_left(borders, end)
+
+    if not holds(block.start, block.end):
+        return block
+    marks = tuple(mark for mark in block.marks if not holds(mark.start, mark.end))
+    if block.is_prose:
+        return replace(block, marks=marks)
+    return replace(block, kind="paragraph", marks=marks, code=((block.start, block.end),))
 
 
 def _joined(sentences: list[Sentence], mentions: list[Mention]) -> list[Sentence]:

@@ -85,8 +85,10 @@ class _Candidate(NamedTuple):
         return self.is_timed or words[0] in _lexicon.ROLES or (len(words) > 1 and words[0] in TITLES)
 
 
-def turns(text: str) -> list[Turn]:
-    """The turns of `text` in order; none if it is not a transcript."""
+def turns(text: str, start: int, end: int) -> list[Turn]:
+    """The turns of `text[start:end]` in order; none if it is not a transcript."""
+    if start or end < len(text):
+        text = " " * (start - 1) + "\n" * bool(start) + text[start:end]
     labels = _speakers(_candidates(text), len(text) - len(text.lstrip()))
     spellings: dict[str, str] = {}
     counts = Counter(label.key for label in labels)

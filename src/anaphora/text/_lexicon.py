@@ -84,3 +84,9 @@ HEADINGS = _words(
 """Labels of notes, steps, fields and sections. A plural counts too."""
 
 NAME_PARTICLES = _words("al bin da de del der di du el la le of the van von")
+
+COMPOUND_STARTS = _words(
+    """all full half high ill large left long low non old open one real right second self short small so third
+    three two twenty thirty forty fifty sixty seventy eighty ninety well"""
+)
+"""Words whose hyphen at a line's end is more likely their own than the typesetter's."""

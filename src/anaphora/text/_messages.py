@@ -8,7 +8,9 @@ from typing import Any
 from anaphora.document import Document, check_size
 from anaphora.errors import InputError
 from anaphora.text._labels import Turn
-from anaphora.text._segment import add_turn
+from anaphora.text._prose import numbered
+from anaphora.text._segment import add_words
+from anaphora.text._structure import turn_blocks
 
 _SPEAKER_KEYS = ("name", "speaker", "role")
 _TEXT_KEYS = ("content", "text", "parts")
@@ -36,8 +38,8 @@ def from_messages(messages: Iterable[Mapping[str, Any] | Sequence[str]]) -> Docu
         start = end + 1
     doc = Document("\n".join(rendered))
     doc.meta["turns"] = [{"speaker": turn.speaker, "start": turn.speech, "end": turn.end} for turn in turns]
-    for turn in turns:
-        add_turn(doc, turn)
+    doc.blocks = numbered([block for turn in turns for block in turn_blocks(doc.text, turn)])
+    add_words(doc, doc.blocks)
     return doc
 
 

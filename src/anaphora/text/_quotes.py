@@ -12,7 +12,6 @@ from enum import Enum, auto
 
 from anaphora.document import Document, Span
 from anaphora.text._lexicon import SPEECH_VERBS
-from anaphora.text._verbatim import code_spans
 
 # Some tokenisers leave an inner mark attached to the outer one.
 _DOUBLE = frozenset({'"', "“", "”", "„", "``", "''", "“‘", "’”"})
@@ -45,7 +44,7 @@ def quotations(doc: Document) -> list[Span]:
     marks = [index for index, word in enumerate(doc.words) if word.text in _MARKS]
     if not marks:
         return []
-    if code := code_spans(doc.text):
+    if code := [span for block in doc.blocks for span in block.code]:
         borders = [offset for span in code for offset in span]
         marks = [index for index in marks if bisect_right(borders, doc.words[index].start) % 2 == 0]
     reader = _Reader(doc)

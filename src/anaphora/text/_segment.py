@@ -2,52 +2,77 @@
 
 from __future__ import annotations
 
-from anaphora.document import Document, Sentence, Word, check_size
-from anaphora.text._labels import Turn, turns
-from anaphora.text._layout import blocks
+from collections.abc import Iterator
+
+from anaphora.document import Block, Document, Sentence, Span, Word, check_size
+from anaphora.text._prose import View
 from anaphora.text._sentences import sentence_ends
+from anaphora.text._structure import find_blocks
 from anaphora.text._words import find_words
 
 
-def segment(text: str) -> Document:
-    """Split `text` into words and sentences, with speakers if it is a transcript.
+def segment(text: str | Document) -> Document:
+    """Split a text into blocks, words and sentences, with speakers if it is a transcript or a mail.
 
-    Every character but white space is in exactly one word, and no sentence has more than 120 words.
+    Of a document, the blocks that a reader gave it are kept. Every character of prose but white space is in
+    exactly one word, and no sentence has more than 120 words.
     """
-    check_size(len(text))
-    doc = Document(text)
-    done = 0
-    for turn in turns(text):
-        _add_passage(doc, done, turn.start, None, [])
-        add_turn(doc, turn)
-        done = turn.end
-    _add_passage(doc, done, len(text), None, [])
+    given = Document(text) if isinstance(text, str) else text
+    check_size(len(given.text))
+    doc = Document(given.text, given.id, blocks=given.blocks, markup=given.markup, title=given.title)
+    if not doc.blocks and not doc.markup:
+        find_blocks(doc)
+    add_words(doc, doc.blocks)
     return doc
 
 
-def add_turn(doc: Document, turn: Turn) -> None:
-    """Append the words and sentences of a turn, which depend on nothing outside it."""
-    base, opening = len(doc.words), len(doc.sentences)
-    before = find_words(doc.text, turn.start, turn.name[0])
-    name = find_words(doc.text, *turn.name)
-    label = before + name + find_words(doc.text, turn.name[1], turn.speech)
-    _add_passage(doc, turn.speech, turn.end, turn.speaker, label)
-    doc.sentences[opening].label_words = len(label)
-    doc.sentences[opening].label_name = base + len(before), base + len(before) + len(name)
+def add_words(doc: Document, blocks: list[Block]) -> None:
+    """Append the words and sentences of some blocks, which depend on nothing outside them."""
+    for run in _runs(blocks):
+        first = run[0]
+        label = first.label and first.name and (*first.name, first.label[1])
+        if len(run) == 1 and not first.marks:
+            _add_run(doc, first, doc.text, (first.start, first.end), label)
+            continue
+        view, count = View(doc.text, run), len(doc.words)
+        _add_run(doc, first, view.text, (0, len(view.text)), label and tuple(map(view.offset, label)))
+        for word in doc.words[count:]:
+            word.start, word.end = view.span(word.start, word.end)
 
 
-def _add_passage(doc: Document, start: int, end: int, speaker: str | None, label: list[Word]) -> None:
-    """Append the sentences of `doc.text[start:end]`, with the words of `label` at the head of the first."""
-    for block in blocks(doc.text, start, end):
-        _add_block(doc, label, find_words(doc.text, block.start, block.end), speaker)
-        label = []
-    if label:
-        _add_block(doc, label, [], speaker)
+def _runs(blocks: list[Block]) -> Iterator[list[Block]]:
+    """The blocks of prose, with those together that a sentence may run across."""
+    run: list[Block] = []
+    for block in blocks:
+        if not block.is_prose:
+            continue
+        if run and (block.label or not block.continues or block.speaker != run[0].speaker):
+            yield run
+            run = []
+        run.append(block)
+    if run:
+        yield run
 
 
-def _add_block(doc: Document, label: list[Word], words: list[Word], speaker: str | None) -> None:
-    base = first = len(doc.words)
+def _add_run(doc: Document, block: Block, text: str, span: Span, borders: tuple[int, ...] | None) -> None:
+    """`borders` are those of the name in a label, and the label's end."""
+    (start, end), base = span, len(doc.words)
+    label: list[Word] = []
+    name = None
+    if borders:
+        label = find_words(text, start, borders[0])
+        named = find_words(text, *borders[:2])
+        name = (base + len(label), base + len(label) + len(named)) if named else None
+        label += named + find_words(text, *borders[1:])
+        start = borders[2]
+    words = find_words(text, start, end)
+    if not label and not words:
+        return
     doc.words += label + words
-    for end in sentence_ends(doc.text, label, words):
-        doc.sentences.append(Sentence(first, base + end, speaker, starts_paragraph=first == base))
-        first = base + end
+    first, opening = base, len(doc.sentences)
+    for stop in sentence_ends(text, label, words):
+        doc.sentences.append(
+            Sentence(first, base + stop, block.speaker, first == base, addressee=block.addressee)
+        )
+        first = base + stop
+    doc.sentences[opening].label_words, doc.sentences[opening].label_name = len(label), name

@@ -6,11 +6,10 @@ import re
 
 from anaphora.document import Span
 from anaphora.text._layout import lines
-from anaphora.text._words import ADDRESS
+from anaphora.text._words import ADDRESS_PATTERN
 
 # In ``old-fashioned quotes'' and `these', the backtick opens a quotation and no code.
 _INLINE_CODE = re.compile(r"(?<![`\w])(`{1,3})(?!`)[^`\n]{1,500}+\1(?![`\w])")
-_ADDRESS = re.compile(rf"(?<![^\W_])(?:{ADDRESS})", re.VERBOSE)
 
 
 def code_spans(text: str) -> list[Span]:
@@ -29,4 +28,4 @@ def code_spans(text: str) -> list[Span]:
 
 def address_spans(text: str) -> list[Span]:
     """The character spans of URLs, link targets, e-mail addresses and file names, in text order."""
-    return [match.span() for match in _ADDRESS.finditer(text)]
+    return [match.span() for match in ADDRESS_PATTERN.finditer(text)]

@@ -37,6 +37,8 @@ ADDRESS = rf"""
 """
 """A verbose pattern for a Markdown link's target, a URL, an e-mail address, or a host or file name."""
 
+ADDRESS_PATTERN = re.compile(rf"(?<![^\W_])(?:{ADDRESS})", re.VERBOSE)
+
 _TOKEN = re.compile(
     rf"""
     (?=\S) (?:                                                      # or a space would try every branch

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from anaphora.document import Span
-from anaphora.english import TITLES
+from anaphora.english import PARTICLES, SPEECH_TAGS, TITLES
 from anaphora.text import _lexicon
 from anaphora.text._layout import FINISHED, Line, lines
 
@@ -170,9 +170,9 @@ def _could_be_name(name: str, is_timed: bool) -> bool:
     if not titled and _is_heading(words, lower):
         return False
     if name.islower():
-        plain = _lexicon.SENTENCE_OPENERS.isdisjoint(lower) and _lexicon.SPEECH_VERBS.isdisjoint(lower)
+        plain = _lexicon.SENTENCE_OPENERS.isdisjoint(lower) and SPEECH_TAGS.isdisjoint(lower)
         return plain and len(words) <= 2 + titled
-    capitalised = all(not word[0].islower() or word in _lexicon.NAME_PARTICLES for word in words)
+    capitalised = all(not word[0].islower() or word in PARTICLES for word in words)
     return (capitalised or len(words) == 1) and (is_timed or not words[-1].isdigit() or len(words) == 2)
 
 

@@ -1,13 +1,14 @@
 """The closed word lists that segmentation relies on, all in lower case."""
 
+from anaphora.english import ABBREVIATED_TITLES
+
 
 def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-LEADING_ABBREVIATIONS = _words(
-    """mr mrs ms mx messrs mme mlle dr drs prof profs rev revd hon st mt ft gen col capt lt lieut sgt cpl maj
-    adm cmdr gov sen rep pres supt insp fr vs v cf viz approx ca e.g i.e pp vol vols ch chap eq eqs p.s"""
+LEADING_ABBREVIATIONS = ABBREVIATED_TITLES | _words(
+    "st mt ft vs v cf viz approx ca e.g i.e pp vol vols ch chap eq eqs p.s"
 )
 """Abbreviations that stand before what they belong to, and so do not end a sentence."""
 
@@ -52,11 +53,6 @@ UNFINISHED = _words(
 CLAUSE_OPENERS = _words("and but so then because when while although if or now well anyway")
 SUBJECTS = _words("i you he she it we they there")
 
-SPEECH_VERBS = _words(
-    """said says asked asks cried replied answered shouted exclaimed whispered called demanded added yelled
-    inquired enquired muttered murmured screamed wondered repeated snapped continued"""
-)
-
 ROLES = _words(
     """user assistant system human ai bot chatbot agent customer client caller operator interviewer
     interviewee moderator host guest speaker participant narrator doctor patient nurse teacher student
@@ -82,8 +78,6 @@ HEADINGS = _words(
     sunday optional today tomorrow yesterday line breaking exclusive related"""
 )
 """Labels of notes, steps, fields and sections. A plural counts too."""
-
-NAME_PARTICLES = _words("al bin da de del der di du el la le of the van von")
 
 COMPOUND_STARTS = _words(
     """all full half high ill large left long low non old open one real right second self short small so third

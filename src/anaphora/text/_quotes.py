@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from anaphora.document import Document, Span
-from anaphora.text._lexicon import SPEECH_VERBS
+from anaphora.english import SPEECH_TAGS
 
 # Some tokenisers leave an inner mark attached to the outer one.
 _DOUBLE = frozenset({'"', "“", "”", "„", "``", "''", "“‘", "’”"})
@@ -171,6 +171,6 @@ class _Reader:
             return _Side.OPEN
         if before in _STOPS and after.islower() and index not in self.sentence_starts:
             return _Side.CLOSE
-        if before == "," and any(word.text in SPEECH_VERBS for word in self.words[index + 1 : index + 3]):
+        if before == "," and any(word.text in SPEECH_TAGS for word in self.words[index + 1 : index + 3]):
             return _Side.CLOSE if after.islower() else _Side.EITHER
         return _Side.EITHER

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from anaphora.document import Word
+from anaphora.english import SPEECH_TAGS
 from anaphora.text import _lexicon
 
 MAX_WORDS = 120
@@ -100,7 +101,7 @@ def _is_speech_tag(words: Sequence[Word]) -> bool:
     """Whether these words are like *Marta asked*, which belongs with the question before it."""
     for word in words:
         if not word.text[0].isupper():
-            return word.text in _lexicon.SPEECH_VERBS
+            return word.text in SPEECH_TAGS
     return False
 
 

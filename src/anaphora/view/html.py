@@ -52,7 +52,7 @@ def comparison(
     return _assemble([_embedded(key, comparison_data(key, each, match, singletons)) for key, each in pairs])
 
 
-def front_page() -> str:
+def front_page(*, needs_key: bool = False) -> str:
     """A page to paste a text into. It posts `{"text": …}` to `view`, beside itself, and expects a `page`."""
     return _assemble([], form=_static("form.html"))
 
@@ -85,7 +85,7 @@ def _each(docs: Document | Iterable[Document]) -> Iterable[Document]:
 
 def _embedded(doc: Document, data: Data) -> tuple[str, str]:
     """A document's name, and the element that holds its data."""
-    name = terminal.printable(doc.id or "")
+    name = terminal.printable("" if doc.id is None else str(doc.id))
     content = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=float)
     # Without a "<", nothing in the data can end the element. Lone surrogates have no UTF-8.
     content = _SURROGATE.sub("\ufffd", content.replace("<", "\\u003c"))

@@ -15,7 +15,7 @@ from typing import Any
 import anaphora
 from anaphora import discourse, formats
 from anaphora.neural import _trees as trees
-from anaphora.neural._reading import Reading
+from anaphora.neural._links import PairScorer
 
 
 def timed(function: Callable[..., Any], spent: Counter[str], label: str) -> Callable[..., Any]:
@@ -42,8 +42,8 @@ def main() -> None:
     for owner, name, label in (
         (trees, "decode", "syntax"),
         (resolver._model, "syntax", "syntax"),
-        (Reading, "_write_syntax", "syntax"),
-        (Reading, "_relate", "anchors and members"),
+        (trees, "write", "syntax"),
+        (PairScorer, "relatives", "anchors and members"),
         (discourse, "describe", "discourse stage"),
     ):
         setattr(owner, name, timed(getattr(owner, name), spent, label))

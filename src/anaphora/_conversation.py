@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
+from anaphora.decoding import Reading, Scores
 from anaphora.document import Document, check_size
-from anaphora.neural import Reading
-from anaphora.text import from_messages
+from anaphora.text import check_language, from_messages
 
 
 class Conversation:
@@ -17,9 +17,9 @@ class Conversation:
     The model reads every turn once, with the end of the earlier ones as context.
     """
 
-    def __init__(self, reading: Reading, finish: Callable[[Document], Document]) -> None:
+    def __init__(self, reading: Reading, language: str, finish: Callable[[Scores], Document]) -> None:
         self._reading = reading
-        self._finish = finish
+        self._language, self._finish = language, finish
         self._whole = Document("", meta={"turns": []})
         self._id_at: dict[tuple[int | None, int], int] = {}
         self._unused_ids = count()
@@ -30,6 +30,7 @@ class Conversation:
         gap = "\n" if whole.text else ""
         characters, words = len(whole.text) + len(gap), len(whole.words)
         check_size(characters + len(turn.text))
+        check_language(turn.text, self._language)
         self._reading.read(turn)
         whole.text += gap + turn.text
         for word in turn.words:
@@ -54,7 +55,7 @@ class Conversation:
         """
         doc = self._whole.unlabelled()
         doc.meta["turns"] = [dict(turn) for turn in doc.meta["turns"]]
-        doc = self._finish(doc)
+        doc = self._finish(self._reading.scores(doc))
         stable: dict[int | None, int] = {}
         taken = set()
         for chain in doc.chains:
@@ -71,5 +72,8 @@ class Conversation:
         for phrase in doc.non_referring:
             phrase.chain = stable.get(phrase.chain)
         for quotation in doc.quotations:
-            quotation.speaker = stable.get(quotation.speaker)
+            quotation.speaker, quotation.addressee = (
+                stable.get(quotation.speaker),
+                stable.get(quotation.addressee),
+            )
         return doc

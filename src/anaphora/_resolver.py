@@ -5,26 +5,36 @@ from __future__ import annotations
 import json
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from anaphora import discourse
 from anaphora._conversation import Conversation
+from anaphora.decoding import (
+    DEFAULT,
+    Knowledge,
+    Model,
+    Policy,
+    Progress,
+    Scores,
+    Wishes,
+    decode,
+    read_cast,
+    read_corrections,
+)
 from anaphora.document import Document, Sentence, check_size
 from anaphora.encoder import check_device
+from anaphora.english import Tree
 from anaphora.errors import InputError, ModelError
-from anaphora.neural import CONFIG, Model, Progress, Reading, annotate, open_model
+from anaphora.neural import CONFIG, open_model
 from anaphora.text import align, check_language
 
-if TYPE_CHECKING:
-    from anaphora.classic import ClassicModel
-
 SHIPPED = Path(__file__).with_name("models")
-DEFAULT = "default"
 NEURAL = "neural"
 
 
@@ -59,71 +69,77 @@ def split_options(name: str | PathLike[str]) -> tuple[str | PathLike[str], dict[
 class Resolver:
     """A loaded model, from `anaphora.load`. Call it on a text. It is safe to share between threads."""
 
-    def __init__(self, model: Model | ClassicModel, scheme: str = DEFAULT) -> None:
+    def __init__(self, model: Model, scheme: str = DEFAULT) -> None:
         self._model = model
-        self._scheme = scheme
-        self._trained_scheme(scheme)
+        self._scheme = self._offered(scheme)
 
     @property
     def schemes(self) -> tuple[str, ...]:
         """The annotation schemes that this model can follow."""
-        if not isinstance(self._model, Model):
-            return tuple(dict.fromkeys((DEFAULT, self._model.config.scheme)))
-        config = self._model.config
-        return DEFAULT, *(name for name in config.schemes if name not in (*config.auxiliary, DEFAULT))
+        return tuple(self._model.policies)
 
     def __call__(
-        self, text: str | Document, scheme: str | None = None, *, progress: Progress | None = None
+        self,
+        text: str | Document,
+        scheme: str | None = None,
+        *,
+        progress: Progress | None = None,
+        cast: Sequence[Mapping[str, Any]] | None = None,
+        corrections: Mapping[str, Any] | None = None,
     ) -> Document:
         """Find the chains of a text, or of a document with its own words, speakers or given mentions.
 
         A document that is passed in is not changed, and its chains are not looked at. `progress` is called
-        now and then with the number of words read and the number in all.
+        now and then with the number of words read and the number in all. `cast` lists the text's people, and
+        `corrections` say what must hold in the result.
         """
-        scheme, model = scheme or self._scheme, self._model
-        trained = self._trained_scheme(scheme)
+        scheme = self._offered(scheme or self._scheme)
         doc = _with_words(text)
-        check_language(doc.text, model.config.language)
-        if isinstance(model, Model):
-            reading = Reading(model, trained)
-            reading.read(doc, progress)
-            return self._finish(partial(annotate, reading), scheme, doc)
-        model.parser.complete(doc, progress)
-        return self._finish(model.annotate, scheme, doc)
+        check_language(doc.text, self._model.language)
+        known = Knowledge(read_cast(cast), read_corrections(corrections, doc))
+        reading = self._model.reading(scheme, known.corrections.wishes)
+        reading.read(doc, progress)
+        return conclude(reading.scores(doc), scheme, self._model.policies[scheme], known)
 
     def pipe(self, texts: Iterable[str | Document], scheme: str | None = None) -> Iterator[Document]:
         """Resolve texts lazily and in order. No result depends on the other texts."""
-        if isinstance(texts, str):
+        if isinstance(texts, str | bytes | Document):
             raise InputError("pipe takes many texts; call the resolver itself on one")
+        if isinstance(texts, Mapping) or hasattr(texts, "columns") or hasattr(texts, "column_names"):
+            raise InputError(
+                f'pipe takes texts, and a {type(texts).__name__} is a table; give a column: table["text"]'
+            )
+        if not isinstance(texts, Iterable):
+            raise InputError(f"pipe takes texts, not a {type(texts).__name__}")
         return (self(each, scheme) for each in texts)
 
     def conversation(self, scheme: str | None = None) -> Conversation:
         """Start a conversation, to which turns are added one by one."""
-        scheme, model = scheme or self._scheme, self._model
-        trained = self._trained_scheme(scheme)
-        if isinstance(model, Model):
-            reading = Reading(model, trained)
-            return Conversation(reading, partial(self._finish, partial(annotate, reading), scheme))
-        return Conversation(model.parser.reading(), partial(self._finish, model.annotate, scheme))
+        scheme, model = self._offered(scheme or self._scheme), self._model
+        finish = partial(conclude, scheme=scheme, policy=model.policies[scheme])
+        return Conversation(model.reading(scheme, Wishes()), model.language, finish)
 
-    def _finish(self, set_chains: Callable[[Document], object], scheme: str, doc: Document) -> Document:
-        set_chains(doc)
-        doc.scheme = scheme
-        discourse.describe(doc, english=self._model.config.language == "en")
-        return doc
-
-    def _trained_scheme(self, scheme: str) -> str:
+    def _offered(self, scheme: str) -> str:
         if scheme not in self.schemes:
             raise InputError(f"this model has no scheme {scheme!r}; choose from {', '.join(self.schemes)}")
-        if scheme == DEFAULT and isinstance(self._model, Model):
-            return next(iter(self._model.config.schemes))
         return scheme
+
+
+def conclude(scores: Scores, scheme: str, policy: Policy, known: Knowledge | None = None) -> Document:
+    """The described chains that a model's scores come to. Saved scores are replayed through this."""
+    doc, known = scores.doc, known or Knowledge()
+    doc.scheme, tree = scheme, Tree(doc)
+    decode(scores, policy, tree, known)
+    discourse.describe(doc, english=policy.english, tree=tree, fixed=known.corrections.wishes.wanted)
+    return doc
 
 
 def _with_words(given: str | Document) -> Document:
     """A new document with the words, sentences and speakers of the input, found if it has none."""
     if isinstance(given, str):
         given = Document(given)
+    if given is None or (isinstance(given, float) and given != given):
+        raise InputError(f"the text is missing ({given}); drop or fill the empty rows first")
     if not isinstance(given, Document):
         raise InputError(
             f"cannot resolve a {type(given).__name__}: give a string, or a Document such as "
@@ -153,10 +169,10 @@ def load(
     where the networks run: `cpu` or `cuda`. Options may follow the name of a feature model, as in
     `mention-pair:clustering=closest,mentions=rules`.
     """
-    if threads is not None and threads < 1:
-        raise InputError(f"threads must be at least 1, not {threads}")
+    if threads is not None and (not isinstance(threads, Integral) or int(threads) < 1):
+        raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
     source = None if encoder is None else Path(encoder)
-    open_neural = partial(open_model, threads=threads, encoder=source, device=device)
+    open_neural = partial(open_model, threads=threads and int(threads), encoder=source, device=device)
     name, options = split_options(name)
     folder = model_folder(name)
     if architecture_of(folder) == NEURAL:

@@ -18,7 +18,7 @@ from anaphora.classic import _clusters as clusters, _span_features as span_featu
 from anaphora.classic._candidates import Index
 from anaphora.classic._config import Options
 from anaphora.classic._detection import detect
-from anaphora.classic._linking import Linker
+from anaphora.classic._linking import Clusterer
 from anaphora.classic._passage import Passage
 
 TRAINED = ["mention-pair", "mention-rank", "entity"]
@@ -131,7 +131,7 @@ def test_closest_first_and_best_first_differ():
     doc = parsed("Emma/NNP/2/nsubj met/VBD Lucy/NNP/2/obj", "She/PRP/2/nsubj left/VBD")
     phrases = detect(Passage(doc), None)
     for clustering, antecedent in (("closest", "Lucy"), ("best", "Emma")):
-        linker = Linker("mention-pair", [FartherIsBetter()], Options(clustering=clustering))
+        linker = Clusterer("mention-pair", [FartherIsBetter()], Options(clustering=clustering))
         history = linker.link(phrases, lambda *_: None)
         assert history.cluster_of[phrases[2]].members[0].mention.text == antecedent
 
@@ -225,7 +225,7 @@ def test_broken_trees_give_well_formed_results(rows):
 
 
 def test_the_manual_lists_every_feature_as_the_code_describes_it():
-    page = (Path(__file__).parents[2] / "docs/features.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/classic.md").read_text("utf-8").partition("\n## Features")[2]
     listed = dict(re.findall(r"^\| `(\S+)` \| (.*) \|$", page, re.MULTILINE))
     features = [
         f for f in (*clusters.FEATURES, *span_features.FEATURES) if not f.name.startswith("antecedent")

@@ -5,7 +5,7 @@ from discourse.notation import described, find, listed, texts, written
 from hypothesis import given, strategies as st
 
 from anaphora.discourse import describe
-from anaphora.document import Candidate, Chain, Document, NonReferring
+from anaphora.document import Candidate, Chain, Document, NonReferring, Quotation
 
 DEAN = (
     "[a Ines/NNP/nsubj>dean Varga/NNP/flat>Ines ] ,/P/punct>chemist [{} a/DT/det>chemist "
@@ -60,7 +60,7 @@ def test_the_name_stays_the_mention_and_the_description_gives_its_gender(label):
         "[a chemist/NN/compound>Ines ] [a Ines/NNP/nsubj>spoke Varga/NNP/flat>Ines ]",
         "[a [b chemist/NN/compound>Ines ] Ines/NNP/nsubj>spoke Varga/NNP/flat>Ines ]",
         "[a chemist/NN/nsubj>spoke Ines/NNP/nsubj>spoke Varga/NNP/flat>Ines ]",
-        "[a chemist/NN/nsubj>spoke [b Ines/NNP/appos>chemist Varga/NNP/flat>Ines ] ]",
+        "[a chemist/NN/nsubj>spoke [a Ines/NNP/appos>chemist Varga/NNP/flat>Ines ] ]",
     ],
 )
 def test_a_prenominal_is_found_however_it_was_bracketed(phrase):
@@ -119,9 +119,9 @@ def test_a_denied_predicate_that_was_mentioned_before_still_refers():
     assert texts(doc) == [["The thief", "the thief"], ["Ben"]]
 
 
-def test_mentions_linked_to_a_description_go_to_its_entity():
+def test_describing_moves_no_mention():
     doc = described(DEAN.format("a", "d"), "[d The/DT/det>dean dean/NN/nsubj>spoke ] spoke/VBD")
-    assert texts(doc) == [["Ines Varga", "The dean"]]
+    assert texts(doc) == [["Ines Varga"], ["The dean"]]
 
 
 def test_two_people_with_one_description_stay_two():
@@ -131,15 +131,8 @@ def test_two_people_with_one_description_stay_two():
     assert [chain.descriptions for chain in doc.chains] == [["the dean"], ["the dean"]]
 
 
-def test_one_sentence_does_not_join_two_often_named_people():
-    named = "[{0} {1}/NNP/nsubj>sat Osei/NNP/flat>{1} ] sat/VBD"
-    sisters = [named.format("a", "Ana"), named.format("d", "Eva")] * 3
-    doc = described(*sisters, "[a She/PRP/nsubj>dean ] is/VBZ/cop>dean [d the/DT/det>dean dean/NN ]")
-    assert [chain.aliases for chain in doc.chains] == [["Ana Osei"], ["Eva Osei"]]
-
-
 def test_a_predicate_that_is_a_name_stays_a_mention():
-    doc = described("[a The/DT/det>dean dean/NN/nsubj>Ines ] is/VBZ/cop>Ines [b Ines/NNP ]")
+    doc = described("[a The/DT/det>dean dean/NN/nsubj>Ines ] is/VBZ/cop>Ines [a Ines/NNP ]")
     assert (texts(doc), listed(doc)) == ([["The dean", "Ines"]], [])
 
 
@@ -213,7 +206,7 @@ def test_references_to_chains_are_renumbered():
     )
     dean, desk = find(doc, "the dean"), find(doc, "the desk")
     desk.status, desk.anchor, desk.candidates = "inferable", 2, (Candidate(dean.start, dean.end, 0.2),)
-    doc.chains[5].members = [1, 3]
+    doc.chains[5].members, doc.quotations = [1, 3], [Quotation(0, 1, 3, 1)]
     describe(doc)
     assert texts(doc) == [["Ines Varga"], ["Omar", "Omar"], ["the desk"], ["They"]]
     assert (desk.anchor, doc.chains[3].members, doc.quotations[0].speaker) == (0, [0, 1], 1)

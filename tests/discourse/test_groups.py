@@ -9,9 +9,8 @@ MET = "[a Ana/NNP/nsubj>met ] met/VBD [b Ben/NNP/obj>met ]"
 LEFT = "[{0} They/PRP/nsubj>took ] took/VBD [k:object [{0} their/PRP$/nmod:poss>keys ] keys/NNS/obj>took ]"
 
 
-@pytest.mark.parametrize("label", "abt")
-def test_they_is_both_whoever_the_model_linked_it_to(label):
-    doc = described(MET, LEFT.format(label))
+def test_a_they_with_no_antecedent_is_both():
+    doc = described(MET, LEFT.format("t"))
     assert texts(doc) == [["Ana"], ["Ben"], ["They", "their"], ["their keys"]]
     assert [chain.id for chain in doc.chains] == [0, 1, 2, 3]
     assert (doc.chains[2].members, doc.chains[2].number) == ([0, 1], "plural")
@@ -28,20 +27,6 @@ def test_we_is_the_speaker_and_a_companion():
     we = "[w We/PRP/nsubj>left ] left/VBD"
     assert described(MET.replace("Ana/NNP", "I/PRP"), we).chains[2].members == [0, 1]
     assert described(MET, we).chains[2].members == []
-
-
-@pytest.mark.parametrize(
-    "before",
-    [
-        ["[a Ana/NNP/nsubj>sat ] sat/VBD"],
-        ["[a Ana/NNP/nsubj>nonbinary ] is/VBZ/cop>nonbinary nonbinary/JJ", MET],
-        ["[a A/DT/det>guest guest/NN/nsubj>met ] met/VBD [b Ben/NNP/obj>met ]"],
-        ["[a Ana/NNP/nsubj>cook ] is/VBZ/cop>cook [b a/DT/det>cook cook/NN ]"],
-    ],
-)
-def test_singular_they_stays(before):
-    doc = described(*before, LEFT.format("a"))
-    assert doc.chain_of(find(doc, "They")) is doc.chains[0]
 
 
 @pytest.mark.parametrize("third", ["[c Cy/NNP/obl>met ]", "[c friends/NNS/obl>met ]"])

@@ -1,15 +1,13 @@
 import numpy as np
-import pytest
 from hypothesis import given, strategies as st
 
 from anaphora import Document
-from anaphora.english._names import parse_name
+from anaphora.decoding import GENDER_CODES
+from anaphora.english import without_clause
 from anaphora.neural import _features as features, _memory as memory, _trees as trees
-from anaphora.neural._config import Decoding
-from anaphora.neural._entities import Cues, Entities, Entity, Found
-from anaphora.neural._layout import FIRST_SINGULAR, GENDER_CODES, NONE, SECOND, Layout, Speller
-from anaphora.neural._people import without_clause
-from anaphora.neural._spans import all_spans, likely_spans
+from anaphora.neural._layout import Layout, Speller
+from anaphora.neural._rivals import Phrases, without_rivals
+from anaphora.neural._spans import Spans, all_spans, likely_spans
 from anaphora.text import segment
 from anaphora.training._lexicon import lexicon
 
@@ -51,7 +49,7 @@ def test_spans_stay_inside_sentences():
 
 def test_of_crossing_spans_the_better_stays():
     firsts, lasts, scores = np.array([0, 1, 1, 2, 4]), np.array([1, 2, 1, 3, 4]), np.array([3, 2, 1, 1, -1])
-    assert sorted(likely_spans(firsts, lasts, scores, 0)) == [0, 2, 3]
+    assert sorted(likely_spans(Spans(firsts, lasts, scores), 0)) == [0, 2, 3]
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=4), st.integers(0, 1000))
@@ -79,60 +77,14 @@ def test_mentions_get_heads_acronyms_and_the_gender_of_their_title():
     assert ((pairs >= 0) & (pairs < features.PAIR_SIZES)).all()
 
 
-class Text:
-    """Feeds `Entities` mentions whose scores for the earlier ones are given."""
-
-    def __init__(self):
-        self.entities = Entities(Decoding(pair_weight=0))
-
-    def add(self, *ranks, name=None, gender=None, person=0, speaker=NONE, label=False):
-        mention = Found(0, 1, 0, True, 5.0, False)
-        cues = Cues(
-            person, GENDER_CODES.get(gender, 0), speaker, label, name and parse_name(name.split()), True
-        )
-        self.entities.add(mention, cues, list(range(len(ranks))), list(ranks), [0.0] * len(ranks))
-        return mention.entity.id
-
-
-def test_an_entity_sums_the_probabilities_of_its_mentions():
-    text = Text()
-    assert [text.add(), text.add(5), text.add(-5, -5), text.add(1, 1, 1.3)] == [0, 0, 1, 0]
-
-
-@pytest.mark.parametrize(("first", "second"), [("Mr. Oke", "Mrs. Oke"), ("Ada Oke", "Ben Oke")])
-def test_clashing_names_stay_apart(first, second):
-    text = Text()
-    assert [text.add(name=first), text.add(2, name=second)] == [0, 1]
-
-
-def test_one_bad_link_does_not_fuse_two_named_people():
-    text = Text()
-    assert [text.add(name="Oke"), text.add(-4, name="Lind"), text.add(6, -4, name="Lind")] == [0, 1, 1]
-
-
-def test_he_does_not_join_a_she():
-    text = Text()
-    assert [text.add(*[5] * count, gender="feminine") for count in range(3)] == [0, 0, 0]
-    assert [text.add(-4, -4, -4), text.add(3, 3, 3, 1, gender="masculine")] == [1, 1]
-
-
-def test_i_is_the_speaker_and_you_is_not():
-    text = Text()
-    text.add(person=FIRST_SINGULAR, speaker=0, label=True)
-    assert text.add(3, person=FIRST_SINGULAR, speaker=1, label=True) == 1
-    assert text.add(3, -3, person=FIRST_SINGULAR, speaker=1) == 1
-    assert text.add(1, 3, 3, person=SECOND, speaker=1) == 0
-
-
 def test_memory_is_bounded_and_keeps_an_old_main_character():
     count = 3 * (memory.RECENT + memory.OLDER)
     table = np.zeros(count, features.MENTION)
     table["number"] = table["core"] = np.arange(count)
     table["capital"][0] = 1
-    found = [Found(0, 1, 0, True, 0.0, False) for _ in range(count)]
-    for number, mention in enumerate(found):
-        mention.entity = Entity(number, [mention] * (1 if number else 30))
-    kept = memory.Rows(table, *[np.zeros(count)] * 3).forgetting(found).table["number"].tolist()
+    uses = np.ones(count)
+    uses[0] = 30
+    kept = memory.Rows(table, *[np.zeros(count)] * 4, uses).forgetting().table["number"].tolist()
     assert len(kept) <= memory.RECENT + memory.OLDER
     assert kept[0] == 0
     assert kept[-memory.RECENT :] == list(range(count - memory.RECENT, count))
@@ -143,3 +95,11 @@ def test_a_name_is_read_without_its_relative_clause_unless_it_is_coordinated():
     words[7].head, words[7].deprel = 0, "conj"
     assert without_clause(words, 0, 5) == ["Ana", "Oke"]
     assert len(without_clause(words, 0, 8)) == 8
+
+
+def test_a_head_has_one_span_and_a_weak_coordination_is_a_candidate():
+    # old Ana and Ben left
+    parents, conjuncts = np.array([1, 4, 3, 1, 4]), np.array([0, 0, 0, 1, 0], bool)
+    firsts, lasts = np.array([(0, 1), (3, 3), (1, 1), (0, 3), (3, 4)]).T
+    spans = Spans(firsts, lasts, np.array([2.0, 1.5, 1.0, -2.0, -2.0]))
+    assert without_rivals([0, 1, 2], spans, Phrases(parents, conjuncts, np.zeros(5))) == [0, 1, 3]

@@ -11,9 +11,9 @@ from anaphora.classic._config import ClassicConfig, Options
 from anaphora.classic._detection import Classifier, Described, Detector, detect, with_word_scores
 from anaphora.classic._forest import LEAVES, Forest
 from anaphora.classic._linear import Linear
-from anaphora.classic._linking import History, Linker, features_of
+from anaphora.classic._linking import Clusterer, History, features_of
 from anaphora.classic._model import ClassicModel, open_classic
-from anaphora.classic._parser import Parser, has_syntax
+from anaphora.classic._parser import Parser, complete_syntax, has_syntax
 from anaphora.classic._passage import Passage
 from anaphora.classic._phrases import Phrase
 from anaphora.classic._rules import priors

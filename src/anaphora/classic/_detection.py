@@ -15,6 +15,7 @@ from anaphora.classic._passage import Passage
 from anaphora.classic._phrases import GIVEN, UNJUDGED, Judgement, Phrase, describe, type_by_rule
 from anaphora.classic._span_features import FEATURES, SPAN, WORD_SCORES, cues
 from anaphora.classic._spans import Proposal
+from anaphora.decoding import Wishes
 
 CLASSIFIERS = ("referential", "anaphoric", "discourse_new")
 BY_RULE = 0.8
@@ -97,7 +98,12 @@ class Detector:
 
 
 def detect(
-    passage: Passage, detector: Detector | None, *, by_rule: bool = False, threshold: float = 0.0
+    passage: Passage,
+    detector: Detector | None,
+    *,
+    by_rule: bool = False,
+    threshold: float = 0.0,
+    wishes: Wishes | None = None,
 ) -> list[Phrase]:
     """The document's given mentions, or those that the rules or the detector find."""
     given = passage.doc.given_mentions
@@ -109,6 +115,12 @@ def detect(
         else:
             found = detector.find(passage, threshold)
         found = _nested(dict.fromkeys(spans.label_spans(passage), GIVEN) | found)
+    if wishes and any(wishes):
+        wanted, unwanted = ({spans.given_span(passage, *span) for span in each} for each in wishes)
+        own = {span[:2]: span for span in found}
+        replaced = {span[2:] for span in wanted | unwanted if span[:2] not in own}
+        found = {s: c for s, c in found.items() if s[:2] not in wishes.unwanted and s[2:] not in replaced}
+        found |= {own.get(span[:2], span): GIVEN for span in wanted}
     if detector is None:
         judged = [(s, Judgement(c, UNJUDGED, UNJUDGED, type_by_rule(passage, s))) for s, c in found.items()]
     else:

@@ -79,7 +79,7 @@ def _likeness(a: Phrase, b: Phrase) -> tuple[bool, ...]:
     return is_described, a.text == b.text, a.core == b.core, a.stem == b.stem, not b.is_pronoun
 
 
-class Linker:
+class Clusterer:
     """Scores a mention's candidates with the sum of its `scorers`, and decides as its architecture does."""
 
     def __init__(self, architecture: str, scorers: Sequence[Scorer], options: Options) -> None:

@@ -4,50 +4,76 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from anaphora.classic import _output as output, _rules as rules, _weights as weights
+from anaphora.classic import _rules as rules, _weights as weights
 from anaphora.classic._config import ClassicConfig
 from anaphora.classic._detection import Detector, detect
 from anaphora.classic._forest import Forest
-from anaphora.classic._linking import Linker, Scorer
-from anaphora.classic._parser import Parser
+from anaphora.classic._linking import Clusterer, Scorer
+from anaphora.classic._parser import Parser, complete_syntax
 from anaphora.classic._passage import Passage
+from anaphora.classic._scoring import score
+from anaphora.decoding import DEFAULT, Policy, Progress, Scores, Thresholds, Wishes
 from anaphora.document import Document
 from anaphora.errors import InputError
-from anaphora.neural import Model
+from anaphora.neural import NeuralModel
 
 _LENDER = "mention-rank"  # of its classifiers, to `rules`
 
 
 @dataclass(frozen=True)
 class ClassicModel:
-    """Holds nothing about any text, and so is safe to share between threads."""
+    """A `decoding.Model`."""
 
     config: ClassicConfig
     parser: Parser
     detector: Detector | None
     links: Forest | None
 
-    def annotate(self, doc: Document) -> None:
-        """Set the chains and expletives of a document that has syntax."""
-        config, passage = self.config, Passage(doc)
-        options = config.options
+    @property
+    def language(self) -> str:
+        return self.config.language
+
+    @property
+    def policies(self) -> dict[str, Policy]:
+        """No cues, as its features have their say. Without singletons, only given mentions stand alone."""
+        config = self.config
+        thresholds = Thresholds(singleton=(config.options.singleton if config.singletons else 1) - 1e-5)
+        policy = Policy(thresholds, {}, self.language == "en", frozenset({"definitions", "speech"}))
+        return dict.fromkeys((DEFAULT, config.scheme), policy)
+
+    def reading(self, scheme: str, wishes: Wishes) -> _ClassicReading:
+        return _ClassicReading(self, wishes)
+
+
+class _ClassicReading:
+    def __init__(self, model: ClassicModel, wishes: Wishes) -> None:
+        self._model, self._wishes = model, wishes
+        self._parsing = cache(model.parser.reading)
+
+    def read(self, part: Document, progress: Progress | None = None) -> None:
+        complete_syntax(part, self._parsing, progress)
+
+    def scores(self, doc: Document) -> Scores:
+        model, passage = self._model, Passage(doc)
+        architecture, options = model.config.architecture, model.config.options
+        by_rule = options.mentions == "rules"
         phrases = detect(
-            passage, self.detector, by_rule=options.mentions == "rules", threshold=options.referential
+            passage, model.detector, by_rule=by_rule, threshold=options.referential, wishes=self._wishes
         )
         scorers: list[Scorer] = (
-            [rules.rules()] if self.links is None else [self.links, rules.priors(config.architecture)]
+            [rules.rules()] if model.links is None else [model.links, rules.priors(architecture)]
         )
-        linker = Linker(config.architecture, scorers, options)
-        output.annotate(passage, phrases, linker, singletons=config.singletons)
+        return score(passage, phrases, Clusterer(architecture, scorers, options))
 
 
 def open_classic(
     folder: Path,
     options: Mapping[str, str],
     find: Callable[[str], Path],
-    open_neural: Callable[[Path], Model],
+    open_neural: Callable[[Path], NeuralModel],
 ) -> ClassicModel:
     """Load the model in `folder`. `find` gives the folder of another model that it names."""
     config = ClassicConfig.load(folder)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 
+from anaphora.decoding import DEFAULT, Progress, Reading, Wishes
 from anaphora.document import Document, Word
 from anaphora.errors import InputError
-from anaphora.neural import Model, Progress, Reading
+from anaphora.neural import NeuralModel
 
 
 def has_syntax(word: Word) -> bool:
@@ -17,9 +19,9 @@ def has_syntax(word: Word) -> bool:
 class Parser:
     """Safe to share between threads."""
 
-    def __init__(self, open_model: Callable[[], Model], language: str) -> None:
+    def __init__(self, open_model: Callable[[], NeuralModel], language: str) -> None:
         self._open, self._language = open_model, language
-        self._model: Model | None = None
+        self._model: NeuralModel | None = None
         self._opening = threading.Lock()
 
     def reading(self) -> Reading:
@@ -31,23 +33,22 @@ class Parser:
                 f"this model has no parser for the language {self._language!r}, so it needs input with "
                 "tags and dependency trees, such as CoNLL-U"
             )
-        return Reading(model, next(iter(model.config.schemes)))
+        return model.reading(DEFAULT, Wishes())
 
-    def complete(self, doc: Document, progress: Progress | None = None) -> None:
-        """Give tags to the words, and trees to the sentences, that lack them."""
-        if all(map(has_syntax, doc.words)):
-            if progress and doc.words:
-                progress(len(doc.words), len(doc.words))
-            return
-        bare = [Word(word.start, word.end, word.text) for word in doc.words]
-        # With no mentions to find or group, the model stops after the syntax.
-        self.reading().read(
-            Document(doc.text, words=bare, sentences=doc.sentences, given_mentions=[]), progress
-        )
-        for sentence in doc.sentences:
-            own, parsed = (words[sentence.first_word : sentence.end_word] for words in (doc.words, bare))
-            has_tree = all(word.head is not None and word.deprel is not None for word in own)
-            for word, new in zip(own, parsed, strict=True):
-                word.upos, word.xpos = word.upos or new.upos, word.xpos or new.xpos
-                if not has_tree:
-                    word.head, word.deprel = new.head, new.deprel
+
+def complete_syntax(doc: Document, reading: Callable[[], Reading], progress: Progress | None = None) -> None:
+    """Give tags to the words, and trees to the sentences, that lack them."""
+    if all(map(has_syntax, doc.words)):
+        if progress and doc.words:
+            progress(len(doc.words), len(doc.words))
+        return
+    bare = [Word(word.start, word.end, word.text) for word in doc.words]
+    # With no mentions to find or group, the model stops after the syntax.
+    reading().read(replace(doc, words=bare, given_mentions=[]), progress)
+    for sentence in doc.sentences:
+        own, parsed = (words[sentence.first_word : sentence.end_word] for words in (doc.words, bare))
+        has_tree = all(word.head is not None and word.deprel is not None for word in own)
+        for word, new in zip(own, parsed, strict=True):
+            word.upos, word.xpos = word.upos or new.upos, word.xpos or new.xpos
+            if not has_tree:
+                word.head, word.deprel = new.head, new.deprel

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from anaphora.document import Candidate, Chain, Document, Mention, Span
 
 
 class ChainEditor:
-    """Collects cuts, removals and merges, and applies them in one pass with `finish`.
+    """Collects cuts and removals, and applies them in one pass with `finish`.
 
     Chains are named by their place in `doc.chains`, and `chain_of` maps the `id()` of a mention to it.
+    Mentions with the `fixed` spans of words stay.
     """
 
-    def __init__(self, doc: Document) -> None:
-        self._doc = doc
+    def __init__(self, doc: Document, fixed: Collection[Span]) -> None:
+        self._doc, self._fixed = doc, fixed
         self.chain_of = {id(m): number for number, chain in enumerate(doc.chains) for m in chain.mentions}
-        self._merged_into = list(range(len(doc.chains)))
         self._original = {(m.start, m.end): m for chain in doc.chains for m in chain.mentions}
         self._at = dict(self._original)
         self._heirs: dict[int, Mention | None] = {}
@@ -24,18 +25,11 @@ class ChainEditor:
         self._changed: set[Span] = set()
         self._new_ids: dict[int, int] = {}
 
-    def root(self, number: int) -> int:
-        """The chain that this one is now part of."""
-        while self._merged_into[number] != number:
-            self._merged_into[number] = self._merged_into[self._merged_into[number]]
-            number = self._merged_into[number]
-        return number
-
     def entity(self, mention: Mention) -> int:
-        return self.root(self.chain_of[id(mention)])
+        return self.chain_of[id(mention)]
 
-    def merge(self, number: int, into: int) -> None:
-        self._merged_into[self.root(number)] = self.root(into)
+    def is_fixed(self, mention: Mention) -> bool:
+        return bool(mention.word_spans) and mention.word_spans[0] in self._fixed
 
     def at(self, start: int, end: int) -> Mention | None:
         """The mention with these character offsets."""
@@ -44,13 +38,16 @@ class ChainEditor:
     def is_removed(self, mention: Mention) -> bool:
         return id(mention) in self._heirs
 
-    def remove(self, mention: Mention, heir: Mention | None = None) -> None:
-        """Take a mention out of its chain. What pointed at it will point at `heir`."""
+    def remove(self, mention: Mention, heir: Mention | None = None) -> bool:
+        """Take a mention out of its chain, unless it is fixed. What pointed at it will point at `heir`."""
+        if self.is_fixed(mention):
+            return False
         self._heirs[id(mention)] = heir
         self._removed.append(mention)
         self._changed.add((mention.start, mention.end))
         if self._at.get((mention.start, mention.end)) is mention:
             del self._at[mention.start, mention.end]
+        return True
 
     def heir(self, mention: Mention | None) -> Mention | None:
         """The mention itself, or the one that stands for it now that it is removed."""
@@ -83,22 +80,17 @@ class ChainEditor:
         kept: dict[int, list[Mention]] = {}
         for number, chain in enumerate(doc.chains):
             if left := [m for m in chain.mentions if id(m) not in self._heirs]:
-                kept.setdefault(self.root(number), []).extend(left)
-        for mentions in kept.values():
-            if len(mentions) > 1:
-                mentions.sort(key=text_order)
+                kept[number] = sorted(left, key=text_order)
         order = sorted(kept, key=lambda number: text_order(kept[number][0]))
         self._new_ids = {number: new for new, number in enumerate(order)}
-        new_id = {chain.id: self._successor(number, chain) for number, chain in enumerate(doc.chains)}
-        members: dict[int, list[int]] = {}
-        for number, chain in enumerate(doc.chains):
-            if chain.members:
-                members.setdefault(self.root(number), chain.members)
+        new_id: dict[int | None, int | None] = {
+            chain.id: self._successor(number, chain) for number, chain in enumerate(doc.chains)
+        }
         doc.chains = [doc.chains[number] for number in order]
         for new, (number, chain) in enumerate(zip(order, doc.chains, strict=True)):
             chain.id, chain.mentions = new, kept[number]
-            if number in members:
-                parts = {part for part in map(new_id.get, members[number]) if part is not None} - {new}
+            if chain.members:
+                parts = {part for part in map(new_id.get, chain.members) if part is not None} - {new}
                 chain.members = sorted(parts) if len(parts) > 1 else []
             for mention in chain.mentions:
                 if mention.anchor is not None:
@@ -108,9 +100,12 @@ class ChainEditor:
                         mention.candidates = self._moved_candidates(mention)
                         break
         for phrase in doc.non_referring:
-            phrase.chain = None if phrase.chain is None else new_id.get(phrase.chain)
+            phrase.chain = new_id.get(phrase.chain)
         for quotation in doc.quotations:
-            quotation.speaker = None if quotation.speaker is None else new_id.get(quotation.speaker)
+            quotation.speaker, quotation.addressee = (
+                new_id.get(quotation.speaker),
+                new_id.get(quotation.addressee),
+            )
 
     def final_id(self, mention: Mention | None) -> int | None:
         """After `finish`, the id of the chain of a mention or of its heir."""
@@ -119,7 +114,7 @@ class ChainEditor:
 
     def _successor(self, number: int, chain: Chain) -> int | None:
         """A chain that lost all its mentions lives on in the entity that they described."""
-        if (new := self._new_ids.get(self.root(number))) is not None:
+        if (new := self._new_ids.get(number)) is not None:
             return new
         return self.final_id(chain.mentions[0]) if chain.mentions else None
 

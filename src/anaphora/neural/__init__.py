@@ -1,8 +1,8 @@
-"""The end-to-end model: words to syntax, mentions and chains in one pass over the text.
+"""The end-to-end model: from words to syntax, mentions and the scores of their links, in one pass.
 
 `layout` cuts a document into windows. For each, `model` runs the encoder and our networks, `spans` and
-`trees` decode mentions and syntax, `features` describes pairs of mentions, and `entities` adds each mention
-to the bounded memory of entities. `reading` drives these, and `output` writes the result.
+`trees` find mentions and syntax, and `links` scores the `features` of pairs against a bounded `memory`.
+`reading` drives these.
 """
 
 import lazy_loader

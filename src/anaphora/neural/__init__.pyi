@@ -2,13 +2,10 @@ from ._config import (
     ADAPTERS as ADAPTERS,
     BUNDLED as BUNDLED,
     CONFIG as CONFIG,
-    STATUSES as STATUSES,
     WEIGHTS as WEIGHTS,
-    Decoding as Decoding,
     ModelConfig as ModelConfig,
     Shape as Shape,
 )
-from ._entities import PAIR_LIMIT as PAIR_LIMIT, Found as Found
 from ._features import (
     MENTION_SIZES as MENTION_SIZES,
     PAIR_SIZES as PAIR_SIZES,
@@ -24,11 +21,6 @@ from ._features import (
     token_features as token_features,
 )
 from ._layout import (
-    FIRST_PLURAL as FIRST_PLURAL,
-    FIRST_SINGULAR as FIRST_SINGULAR,
-    GENDER_CODES as GENDER_CODES,
-    NONE as NONE,
-    SECOND as SECOND,
     TOKEN as TOKEN,
     Layout as Layout,
     Speller as Speller,
@@ -36,12 +28,11 @@ from ._layout import (
     WordKind as WordKind,
     labels as labels,
 )
+from ._links import PAIR_LIMIT as PAIR_LIMIT
 from ._model import (
-    Model as Model,
+    NeuralModel as NeuralModel,
     encoder_folder as encoder_folder,
     graph_path as graph_path,
     open_model as open_model,
 )
-from ._output import annotate as annotate, evidence as evidence
-from ._reading import Progress as Progress, Reading as Reading
-from ._spans import all_spans as all_spans, logit as logit
+from ._spans import all_spans as all_spans

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import json
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from anaphora._description import description
 from anaphora._files import atomic_write
+from anaphora.decoding import FIRST_WEIGHTS, Policy, Thresholds
 from anaphora.encoder import EncoderSpec
 
 FORMAT = 1
@@ -16,28 +19,6 @@ WEIGHTS = "weights.safetensors"
 ADAPTERS = "adapters.safetensors"
 BUNDLED = "encoder"
 """The folder of an encoder that comes with its model."""
-
-STATUSES = ("new", "common", "inferable", "aggregate")
-"""What the network tells apart among first mentions: GUM's new, acc:com, acc:inf and acc:aggr."""
-
-
-@dataclass
-class Decoding:
-    """How one scheme's scores become chains. Training tunes these on the dev set.
-
-    A span is a candidate above the probability `mention`, and is kept without a link above `singleton`.
-    `new_entity` is added to the dummy antecedent's score. `pair_weight` is the say that an entity's other
-    mentions have beside the ranking. `linked` and `first` are logistic weights over `output.evidence` that
-    calibrate the confidence of mentions with and without an antecedent.
-    """
-
-    singletons: bool = True
-    mention: float = 0.35
-    singleton: float = 0.45
-    new_entity: float = 0.0
-    pair_weight: float = 0.6
-    linked: list[float] = field(default_factory=list)
-    first: list[float] = field(default_factory=list)
 
 
 @dataclass
@@ -56,15 +37,15 @@ class Shape:
 class ModelConfig:
     """`schemes` are in the order of the network's outputs, and the first serves `default`.
 
-    `auxiliary` schemes were trained on and are not offered. `lexicon` gives `layout.WordKind` for the words
-    of the model's language, so that the code needs to know none. `inferable` and `aggregate` are the
-    probabilities above which a first mention has that status. A word is an expletive where that is
-    `expletive` times as likely as its being a mention.
+    `auxiliary` schemes were trained on and are not offered. `lexicon` gives the `WordKind` of English
+    pronouns and gendered nouns, and is empty in other languages. A word is an expletive where that is
+    `expletive` times as likely as its being a mention. `cues`, `inferable` and `aggregate` are those of the
+    decoder's `Policy`. `origin` records how the model was made.
     """
 
     encoder: EncoderSpec
     language: str
-    schemes: dict[str, Decoding]
+    schemes: dict[str, Thresholds]
     auxiliary: list[str] = field(default_factory=list)
     shape: Shape = field(default_factory=Shape)
     window: int = 320
@@ -78,6 +59,19 @@ class ModelConfig:
     entity_types: list[str] = field(default_factory=list)
     has_status: bool = False
     lexicon: dict[str, list[int]] = field(default_factory=dict)
+    cues: dict[str, float] = field(default_factory=FIRST_WEIGHTS.copy)
+    origin: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def tag_pairs(self) -> list[tuple[str, str | None]]:
+        """Each tag as a universal one and the language's own."""
+        return [(upos, xpos or None) for upos, _, xpos in (tag.partition(" ") for tag in self.tags)]
+
+    def policy(self, scheme: str) -> Policy:
+        english = self.language == "en"
+        return Policy(
+            self.schemes[scheme], self.cues, english, inferable=self.inferable, aggregate=self.aggregate
+        )
 
     def scheme_number(self, scheme: str) -> int:
         return list(self.schemes).index(scheme)
@@ -94,5 +88,5 @@ class ModelConfig:
             del fields["architecture"]
             fields["encoder"] = EncoderSpec(**fields["encoder"])
             fields["shape"] = Shape(**fields["shape"])
-            fields["schemes"] = {name: Decoding(**values) for name, values in fields["schemes"].items()}
+            fields["schemes"] = {name: Thresholds(**values) for name, values in fields["schemes"].items()}
             return cls(**fields)

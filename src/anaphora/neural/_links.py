@@ -2,34 +2,29 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
+from anaphora.decoding import RELATIVE, no_links
 from anaphora.neural import _features as features
-from anaphora.neural._entities import PAIR_LIMIT
 from anaphora.neural._memory import Rows
-from anaphora.neural._model import Model
 
-Scored = tuple[list[int], list[float], list[float]]
-"""The numbers of earlier mentions, and two scores of each."""
+if TYPE_CHECKING:
+    from anaphora.neural._model import NeuralModel
 
-
-def _rank_and_pair(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return scores[..., 0], PAIR_LIMIT * np.tanh(scores[..., 1] / PAIR_LIMIT)
+PAIR_LIMIT = 4.0
+"""Pair logits are squashed to this size, as the decoder averages them over an entity."""
 
 
-class Linker:
-    """`memory` ends with the window's own mentions, `new`, whose vectors as anaphors are `anaphor`."""
+class PairScorer:
+    """`anaphor` has the vectors of the window's own mentions, `new`. `memory` is `earlier` and those."""
 
     def __init__(
-        self, model: Model, anaphor: np.ndarray, new: Rows, memory: Rows, scheme: np.ndarray
+        self, model: NeuralModel, anaphor: np.ndarray, new: Rows, earlier: Rows | None, scheme: np.ndarray
     ) -> None:
-        self._model, self._anaphor, self._new, self._memory, self._scheme = (
-            model,
-            anaphor,
-            new,
-            memory,
-            scheme,
-        )
+        self._model, self._anaphor, self._new, self._scheme = model, anaphor, new, scheme
+        self.memory = memory = new if earlier is None else earlier + new
         self._places = np.arange(len(memory) - len(new), len(memory))
         self._rough, self._likeness = model.rough(
             anaphor=anaphor,
@@ -39,30 +34,33 @@ class Linker:
             features=features.rough_features(new.table, memory.table),
         )
 
-    def antecedents(self) -> list[Scored]:
-        """For every mention, its likeliest antecedents with their ranking and pair scores."""
-        earlier = np.arange(len(self._memory)) < self._places[:, None]
-        columns = features.best_columns(
-            np.where(earlier, self._rough, -np.inf), self._model.config.antecedents
-        )
-        scores = self._scores(np.arange(len(self._new)), columns)
-        return self._listed(columns, columns < self._places[:, None], *_rank_and_pair(scores))
+    def antecedents(self) -> np.ndarray:
+        """For every mention, a `LINK` to each of its likeliest antecedents."""
+        most, earlier = self._model.config.antecedents, np.arange(len(self.memory)) < self._places[:, None]
+        columns = features.best_columns(np.where(earlier, self._rough, -np.inf), most)
+        links = no_links(len(self._new), most)
+        usable = columns < self._places[:, None]
+        links[:, : columns.shape[1]][usable] = self.links(np.arange(len(self._new)), columns)[usable]
+        return links
 
-    def scores_of(self, row: int, numbers: list[int]) -> tuple[np.ndarray, np.ndarray]:
-        """The ranking and pair scores of one mention with some earlier ones."""
-        columns = np.searchsorted(self._memory.table["number"], numbers)
-        return _rank_and_pair(self._scores(np.array([row]), columns[None])[0])
+    def links(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Those of some of the window's mentions, each to some rows of the memory."""
+        scores, links = self._scores(rows, columns), no_links(*columns.shape)
+        links["antecedent"], links["rank"] = self.memory.table["number"][columns], scores[..., 0]
+        links["pair"] = PAIR_LIMIT * np.tanh(scores[..., 1] / PAIR_LIMIT)
+        return links
 
-    def relatives(self, rows: list[int]) -> list[Scored]:
-        """For some mentions, those just before them with their scores as anchor and as member."""
-        if not rows:
-            return []
+    def relatives(self, rows: np.ndarray) -> np.ndarray:
+        """A `RELATIVE` for each of the mentions just before each of these."""
         columns, exists = features.nearest_columns(self._places[rows], self._model.config.antecedents)
-        scores = self._scores(np.array(rows), columns)
-        return self._listed(columns, exists, scores[..., 2], scores[..., 3])
+        scores, found = self._scores(rows, columns), np.empty(columns.shape, RELATIVE)
+        found["mention"] = self._new.table["number"][rows, None]
+        found["earlier"] = self.memory.table["number"][columns]
+        found["anchor"], found["member"] = scores[..., 2], scores[..., 3]
+        return found[exists]
 
     def _scores(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        new, memory = self._new, self._memory
+        new, memory = self._new, self.memory
         return self._model.links(
             anaphor=self._anaphor[rows],
             antecedent=memory.antecedent,
@@ -73,13 +71,3 @@ class Linker:
             mention_scores=new.score[rows, None] + memory.score[columns],
             schemes=self._scheme.repeat(len(rows)),
         )[0]
-
-    def _listed(
-        self, columns: np.ndarray, usable: np.ndarray, one: np.ndarray, other: np.ndarray
-    ) -> list[Scored]:
-        numbers = self._memory.table["number"][columns]
-        listed: list[Scored] = list(zip(numbers.tolist(), one.tolist(), other.tolist(), strict=True))
-        for row in np.flatnonzero(~usable.all(axis=1)):
-            kept = usable[row]
-            listed[row] = numbers[row, kept].tolist(), one[row, kept].tolist(), other[row, kept].tolist()
-        return listed

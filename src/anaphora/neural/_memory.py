@@ -6,23 +6,26 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from anaphora.neural._entities import Found
-
 RECENT = 320
 """How many of the latest mentions are all kept."""
 
 OLDER = 256
-"""How many older ones stand for their entities."""
+"""How many older ones stand for their wordings."""
 
 
 @dataclass
 class Rows:
-    """Mentions as the link scorer needs them: `features.MENTION` rows, their vectors, and m(j)."""
+    """Mentions as the link scorer needs them: `features.MENTION` rows, their vectors, and m(j).
+
+    `uses` counts a row and the forgotten ones of its wording.
+    """
 
     table: np.ndarray
     antecedent: np.ndarray
     lexical: np.ndarray
     score: np.ndarray
+    is_human: np.ndarray
+    uses: np.ndarray
 
     def __len__(self) -> int:
         return len(self.table)
@@ -30,24 +33,23 @@ class Rows:
     def __add__(self, later: Rows) -> Rows:
         return Rows(*(np.concatenate([getattr(self, f.name), getattr(later, f.name)]) for f in fields(self)))
 
-    def forgetting(self, found: list[Found]) -> Rows:
-        """The recent rows, and of the older ones the latest of each wording of an entity.
+    def forgetting(self) -> Rows:
+        """The recent rows, and of the older ones the latest of each wording that is no pronoun.
 
-        An entity is remembered the longer the more it was mentioned, and its names longest.
+        A wording is remembered the longer the more it was used, and a name longest.
         """
-        older = len(self) - RECENT
+        table, older = self.table, len(self) - RECENT
         if older <= OLDER:
             return self
-        table = self.table
-        entities = [found[number].entity for number in table["number"].tolist()]
-        wordings = zip([entity.id for entity in entities], table["core"].tolist(), strict=True)
-        latest = np.array(sorted({wording: row for row, wording in enumerate(wordings)}.values()))
-        latest = latest[latest < older]
-        sizes = np.array([entities[row].size for row in latest])
-        kept = table[latest]
-        is_pronoun = kept["paradigm"] > 0
-        worth = np.sqrt(sizes) * np.where(is_pronoun, 0.1, np.where(kept["capital"], 4, 1))
-        age = table["number"][-1] - kept["number"]
-        best = np.sort(latest[np.argsort(age / worth, kind="stable")[: OLDER * 3 // 4]])
+        _, from_end, wording = np.unique(table["core"][::-1], return_index=True, return_inverse=True)
+        latest = (len(self) - 1 - from_end)[wording[::-1]]
+        uses = np.bincount(latest[:older], self.uses[:older], len(self))
+        uses[older:] += self.uses[older:]
+        rows = np.flatnonzero((uses[:older] > 0) & (table["paradigm"][:older] == 0))
+        worth = np.sqrt(uses[rows]) * np.where(table["capital"][rows], 4, 1)
+        age = table["number"][-1] - table["number"][rows]
+        best = np.sort(rows[np.argsort(age / worth, kind="stable")[: OLDER * 3 // 4]])
         rows = np.concatenate([best, np.arange(older, len(self))])
-        return Rows(*(getattr(self, f.name)[rows] for f in fields(self)))
+        kept = Rows(*(getattr(self, f.name)[rows] for f in fields(self)))
+        kept.uses = uses[rows]
+        return kept

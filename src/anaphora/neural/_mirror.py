@@ -12,11 +12,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from anaphora.decoding import GENDER_CODES
 from anaphora.document import Word
 from anaphora.english import swapped_pronoun
-from anaphora.neural._entities import Entity, Found
-from anaphora.neural._layout import NONE, Speller, Window
-from anaphora.neural._links import Linker, Scored
+from anaphora.neural._layout import Speller, Window
+from anaphora.neural._links import PairScorer
+from anaphora.neural._memory import Rows
 
 _NEAR = 5.0  # how far a rival may be behind, in nats
 
@@ -31,32 +32,26 @@ def mirrored(window: Window, words: Sequence[Word], speller: Speller) -> Window:
     return window
 
 
-class Mirror:
-    """Evens the scores of one window's pronouns. `reread` is called at most once, and for few windows."""
-
-    def __init__(self, found: list[Found], person: int, reread: Callable[[], Linker]) -> None:
-        self._found, self._person, self._reread = found, person, reread
-        self._linker: Linker | None = None
-
-    def evened(self, row: int, scored: Scored) -> Scored:
-        """The scores of the *he* or *she* that is the window's mention number `row`."""
-        numbers, ranks, pairs = scored[0], np.array(scored[1]), np.array(scored[2])
-        entities = [self._found[number].entity for number in numbers]
-        places = [place for place, entity in enumerate(entities) if self._is_open(entity)]
-        if not places or ranks.argmax() not in places:
-            return scored
-        if len({entities[place] for place in places if ranks[place] > ranks.max() - _NEAR}) < 2:
-            return scored
-        self._linker = self._linker or self._reread()
-        other_ranks, other_pairs = self._linker.scores_of(row, [numbers[place] for place in places])
-        mean = (ranks[places] + other_ranks) / 2
+def even_out(links: np.ndarray, table: np.ndarray, memory: Rows, reread: Callable[[], PairScorer]) -> None:
+    """Change the `links` of the mentions in `table`. `reread` is called at most once, and for few windows."""
+    is_binary = (table["gender"] == GENDER_CODES["feminine"]) | (table["gender"] == GENDER_CODES["masculine"])
+    rows = np.flatnonzero(is_binary & (table["paradigm"] > 0))
+    if not len(rows):
+        return
+    known, other = memory.table, None
+    is_open = memory.is_human & (known["gender"] + known["paradigm"] + known["label"] + known["capital"] == 0)
+    columns = np.searchsorted(known["number"], links["antecedent"][rows])
+    for row, own in zip(rows.tolist(), columns, strict=True):
+        ranks, pairs = links["rank"][row], links["pair"][row]
+        places = is_open[own] & np.isfinite(ranks)
+        if (
+            not places[ranks.argmax()]
+            or len({*known["key"][own[places & (ranks > ranks.max() - _NEAR)]]}) < 2
+        ):
+            continue
+        other = other or reread()
+        second = other.links(np.array([row]), own[places][None])[0]
+        mean = (ranks[places] + second["rank"]) / 2
         # Together they keep their share, as the other reading is wrong about everyone who has a gender.
         ranks[places] = mean + np.logaddexp.reduce(ranks[places]) - np.logaddexp.reduce(mean)
-        pairs[places] = (pairs[places] + other_pairs) / 2
-        return numbers, ranks.tolist(), pairs.tolist()
-
-    def _is_open(self, entity: Entity) -> bool:
-        """Whether an entity is a person with no name, and no word of any gender."""
-        if any(entity.genders.values()) or entity.names or entity.speaker != NONE or entity.types is None:
-            return False
-        return bool(entity.types.argmax() == self._person)
+        pairs[places] = (pairs[places] + second["pair"]) / 2

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from anaphora.encoder import Encoder, check_device, open_session, prepare
+from anaphora.decoding import DEFAULT, Wishes
+from anaphora.encoder import Encoder, check_device, open_session, prepare, verify
 from anaphora.errors import ModelError
 from anaphora.neural._config import ADAPTERS, BUNDLED, ModelConfig
 from anaphora.neural._layout import Speller, Window
+from anaphora.neural._reading import NeuralReading
 
 
 def graph_path(folder: Path, name: str) -> Path:
@@ -22,7 +24,7 @@ class Graph:
 
     def __init__(self, path: Path, threads: int | None) -> None:
         try:
-            self._session = open_session(path.read_bytes(), threads)
+            self._session = open_session(path, threads)
         except Exception as error:  # ONNX Runtime raises bare Exceptions
             raise ModelError(f"{path}: not a readable network ({' '.join(str(error).split())})") from error
         self._names = [each.name for each in self._session.get_inputs()]
@@ -33,11 +35,14 @@ class Graph:
         )
 
 
-class Model:
-    """Holds nothing about any text, and so is safe to share between threads."""
+class NeuralModel:
+    """A `decoding.Model`."""
 
     def __init__(self, folder: Path, config: ModelConfig, encoder: Encoder, threads: int | None) -> None:
-        self.config = config
+        self.config, self.language = config, config.language
+        offered = (name for name in config.schemes if name not in (*config.auxiliary, DEFAULT))
+        self._trained = {DEFAULT: next(iter(config.schemes))} | {name: name for name in offered}
+        self.policies = {name: config.policy(trained) for name, trained in self._trained.items()}
         self.encode: Callable[[Sequence[Sequence[int]]], np.ndarray] = encoder
         self.capacity = encoder.capacity
         self.speller = Speller(config.lexicon, encoder.subwords)
@@ -45,6 +50,9 @@ class Model:
             Graph(graph_path(folder, name), threads)
             for name in ("words", "syntax", "mentions", "rough", "links")
         )
+
+    def reading(self, scheme: str, wishes: Wishes) -> NeuralReading:
+        return NeuralReading(self, self._trained.get(scheme, scheme), wishes)
 
     def states(self, window: Window) -> np.ndarray:
         words, kept = self.speller.with_stops(window, self.capacity)
@@ -65,9 +73,12 @@ def encoder_folder(
     return folder / BUNDLED
 
 
-def open_model(folder: Path, *, threads: int | None, encoder: Path | None, device: str = "cpu") -> Model:
+def open_model(
+    folder: Path, *, threads: int | None, encoder: Path | None, device: str = "cpu"
+) -> NeuralModel:
     """Only the encoder runs on `device`: the other networks are too small to gain from a GPU."""
     check_device(device)
     config = ModelConfig.load(folder)
+    verify(folder)
     built = encoder_folder(folder, config, encoder, device=device)
-    return Model(folder, config, Encoder(built, threads, device), threads)
+    return NeuralModel(folder, config, Encoder(built, threads, device), threads)

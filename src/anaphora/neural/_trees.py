@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from anaphora.document import ROOT, Document
+from anaphora.document import ROOT, Document, Word
+from anaphora.neural._config import ModelConfig
+from anaphora.neural._layout import Window
 
 
 def _tops(parents: np.ndarray) -> np.ndarray:
@@ -39,6 +41,29 @@ def _mend(scores: np.ndarray) -> np.ndarray:
         row, column = np.unravel_index(gain.argmax(), gain.shape)
         parents[circling[row]] = tree[column]
     return parents
+
+
+def write(
+    words: list[Word],
+    window: Window,
+    parents: np.ndarray,
+    tags: np.ndarray,
+    relations: np.ndarray,
+    config: ModelConfig,
+) -> None:
+    """Give the window's own words their heads, and the best of the scored tags and relations."""
+    tokens, names = window.tokens, config.relations
+    heads = np.where(parents == np.arange(len(parents)), ROOT, tokens["word"][parents])
+    if "root" in names:
+        relations = np.where(np.arange(len(names)) == names.index("root"), -np.inf, relations)
+    own = np.flatnonzero(tokens["label"][window.context :] == 0) + window.context
+    columns = tokens["word"], heads, tags.argmax(axis=1), relations.argmax(axis=1)
+    pairs = config.tag_pairs
+    for number, head, tag, relation in zip(*(column[own].tolist() for column in columns), strict=True):
+        word = words[number]
+        word.head, word.deprel = head, "root" if head == ROOT else names[relation]
+        if pairs:
+            word.upos, word.xpos = word.upos or pairs[tag][0], word.xpos or pairs[tag][1]
 
 
 def complete(part: Document, offset: int) -> None:

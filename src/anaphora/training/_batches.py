@@ -8,7 +8,8 @@ from random import Random
 
 import numpy as np
 
-from anaphora.neural import NONE, TOKEN, all_spans, token_features
+from anaphora.decoding import NONE
+from anaphora.neural import TOKEN, all_spans, token_features
 from anaphora.training._examples import UNLABELLED, Example
 
 Variants = list[list[Example]]

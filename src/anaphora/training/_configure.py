@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from anaphora._resolver import model_folder
+from anaphora.decoding import Thresholds
 from anaphora.document import Document
 from anaphora.encoder import pin
 from anaphora.errors import InputError
-from anaphora.neural import Decoding, ModelConfig
+from anaphora.neural import ModelConfig
 from anaphora.training import _corpora as corpora
 from anaphora.training._examples import tag_of
 from anaphora.training._lexicon import lexicon
@@ -38,7 +39,7 @@ def configure(
             raise InputError(f"the recipe has no fully labelled corpus for the scheme {scheme!r}")
         # A stray singleton in a corpus that does not mark them is a slip.
         marked = counts[True] >= counts.total() / 10
-        schemes[scheme] = Decoding() if marked else Decoding(singletons=False, mention=0.2)
+        schemes[scheme] = Thresholds() if marked else Thresholds(singletons=False, mention=0.2)
     auxiliary = [corpus.scheme for corpus in recipe.corpus if corpus.auxiliary and not corpus.partial]
     if recipe.start_from:
         # Schemes that are not trained on drift, so they are kept for their weights and no longer offered.

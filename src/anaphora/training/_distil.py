@@ -17,8 +17,10 @@ from tqdm import tqdm
 
 from anaphora import formats, text
 from anaphora._files import atomic_write
+from anaphora.decoding import Wishes, decode
+from anaphora.english import Tree
 from anaphora.errors import InputError
-from anaphora.neural import Model, Reading, annotate
+from anaphora.neural import NeuralModel
 from anaphora.training._batches import schedule
 from anaphora.training._examples import Example, Preparer
 from anaphora.training._loop import cached_states, pooled
@@ -31,7 +33,7 @@ _WORDS_PER_STEP = 1500
 _LEARNING_RATE = 3e-3
 
 
-def labelled_by(teacher: Model, preparer: Preparer, settings: Distil, data: Path) -> Iterator[Example]:
+def labelled_by(teacher: NeuralModel, preparer: Preparer, settings: Distil, data: Path) -> Iterator[Example]:
     """Examples with the teacher's states and labels. Every other text follows its default scheme."""
     config, path = teacher.config, data / settings.text
     docs = [doc for doc in formats.read(path) if not any(fnmatch(str(doc.id), p) for p in settings.exclude)]
@@ -51,9 +53,9 @@ def labelled_by(teacher: Model, preparer: Preparer, settings: Distil, data: Path
         borders = np.cumsum([len(window.tokens) for window in example.windows])
         states = iter(np.split(np.load(example.states).astype(np.float32), borders))
         teacher.states = lambda _, states=states: next(states)  # type: ignore[misc,method-assign]
-        reading = Reading(teacher, scheme)
+        reading = teacher.reading(scheme, Wishes())
         reading.read(doc)
-        annotate(reading, doc)
+        decode(reading.scores(doc), config.policy(scheme), Tree(doc))
         words += len(example)
         yield preparer(doc, Corpus(scheme, settings.text), config.window, [scheme]) or example
 

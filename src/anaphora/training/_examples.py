@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from anaphora._files import atomic_write
+from anaphora.decoding import FIRST_SINGULAR, NONE, STATUSES
 from anaphora.document import ROOT, Chain, Document, Mention
 from anaphora.encoder import Encoder
-from anaphora.neural import FIRST_SINGULAR, NONE, STATUSES, Layout, ModelConfig, Speller, Window, labels
+from anaphora.neural import Layout, ModelConfig, Speller, Window, labels
 from anaphora.training._corpora import SCHEME
 from anaphora.training._recipe import Corpus
 

@@ -15,7 +15,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from anaphora._files import atomic_write
-from anaphora.encoder import import_onnxruntime
+from anaphora.encoder import import_onnxruntime, seal
 from anaphora.neural import MENTION_SIZES, PAIR_SIZES, TOKEN_SIZES, WEIGHTS, ModelConfig, graph_path
 from anaphora.training._network import Network
 
@@ -121,4 +121,5 @@ def export(network: Network, config: ModelConfig, folder: Path, *, quantise: boo
             file.write(serialised(getattr(network, name), samples, quantise=quantise))
     with atomic_write(folder / WEIGHTS, binary=True) as file:
         file.write(save({name: value.half().contiguous() for name, value in network.state_dict().items()}))
+    seal(folder)
     config.save(folder)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from anaphora.decoding import FIRST_PLURAL, FIRST_SINGULAR, GENDER_CODES, SECOND
 from anaphora.english import COUNTERPARTS, DEMONSTRATIVES, PARADIGMS, PRONOUNS, gender_of_word
-from anaphora.neural import FIRST_PLURAL, FIRST_SINGULAR, GENDER_CODES, SECOND, WordKind
+from anaphora.neural import WordKind
 
 _MINOR = "the a an 's of at in on for to and or with by from".split()
 

@@ -9,13 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from anaphora.decoding import NONE, STATUSES, logit
 from anaphora.neural import (
-    NONE,
     PAIR_LIMIT,
-    STATUSES,
     ModelConfig,
     best_columns,
-    logit,
     mention_features,
     mention_table,
     multi_hot,

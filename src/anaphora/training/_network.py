@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from anaphora.neural import MENTION_SIZES, PAIR_SIZES, ROUGH_SIZES, STATUSES, TOKEN_SIZES, ModelConfig
+from anaphora.decoding import STATUSES
+from anaphora.neural import MENTION_SIZES, PAIR_SIZES, ROUGH_SIZES, TOKEN_SIZES, ModelConfig
 
 LINK_OUTPUTS = 4
 """The scores of a pair: as antecedent, as the same entity, as bridging anchor, as member of a plural."""

@@ -17,9 +17,9 @@ from tqdm import tqdm
 from anaphora._files import atomic_write
 from anaphora._resolver import model_folder
 from anaphora.document import Document
-from anaphora.encoder import GRAPH, Encoder, EncoderSpec, checksum, download, pin
+from anaphora.encoder import GRAPH, Encoder, EncoderSpec, checksum, download, pin, seal
 from anaphora.errors import InputError
-from anaphora.neural import ADAPTERS, BUNDLED, CONFIG, WEIGHTS, Model, ModelConfig, encoder_folder
+from anaphora.neural import ADAPTERS, BUNDLED, CONFIG, WEIGHTS, ModelConfig, NeuralModel, encoder_folder
 from anaphora.training import _corpora as corpora
 from anaphora.training._adapters import Adapted
 from anaphora.training._batches import Variants, schedule
@@ -64,7 +64,13 @@ def train(
     run = _Run(recipe, data, work, threads, encoder_source, progress)
     folder = run.model()
     built = encoder_folder(folder, run.config, encoder_source)
-    scores = tune(folder, Encoder(built, threads), dev, threads)
+    scores = tune(
+        folder,
+        Encoder(built, threads),
+        dev,
+        threads,
+        [pattern for c in recipe.corpus for pattern in c.exclude],
+    )
     for path in sorted(filter(Path.is_file, folder.rglob("*")), key=lambda path: path.name == CONFIG):
         target = output / path.relative_to(folder)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -201,7 +207,7 @@ class _Run:
 
     def _distilled(self, teacher: Network, settings: Distil) -> Network:
         assert self.start is not None
-        model = Model(self.start, ModelConfig.load(self.start), self.preparer.encoder, self.threads)
+        model = NeuralModel(self.start, ModelConfig.load(self.start), self.preparer.encoder, self.threads)
         _log.info("Labelling %s with %s", settings.text, self.recipe.start_from)
         labelled = labelled_by(model, self.preparer, settings, self.data)
         examples = list(tqdm(labelled, "labelling", disable=None if self.progress else True))
@@ -226,6 +232,7 @@ class _Run:
             self.config.encoder = pin(self.config.encoder, self.source, folder / ADAPTERS)
         elif isinstance(encoder, Student):
             encoder.write(folder / BUNDLED)
+            seal(folder / BUNDLED)
             # Its checksum keeps this encoder's cached states apart from another student's.
             self.config.encoder = replace(
                 self.config.encoder, sha256={GRAPH: checksum(folder / BUNDLED / GRAPH)}

@@ -1,19 +1,35 @@
-"""Tune an exported model's thresholds and calibrate its confidence, on dev sets and the int8 path."""
+"""Fit an exported model's cues, thresholds and confidence, on dev sets and the int8 path."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
 from anaphora import metrics
-from anaphora.document import Document, Mention
+from anaphora._logistic import fit_logistic
+from anaphora.decoding import (
+    STATUSES,
+    Found,
+    Scores,
+    Wishes,
+    decode,
+    link_evidence,
+    name_evidence,
+)
+from anaphora.document import Document, Word
 from anaphora.encoder import Encoder
+from anaphora.english import Tree
 from anaphora.evaluation import Aligned, link_outcomes
-from anaphora.neural import Decoding, Found, Model, ModelConfig, Reading, annotate, evidence
+from anaphora.neural import ModelConfig, NeuralModel
+from anaphora.training._corpora import variant
+from anaphora.training._cue_fitting import Sample, fit_cues
 
 _log = logging.getLogger("anaphora")
 
@@ -24,6 +40,9 @@ _STEPS = {
     "mention": (0.07, 0.05, 0.4),  # higher gains next to nothing here, and loses names in short texts
     "singleton": (0.08, 0.1, 0.8),
 }
+_VARIANTS = {"": 1.0, "singular-they+share-surname": 0.25, "neopronouns+acronyms": 0.25, "excerpts": 0.25}
+"""Copies in which the rarer cues occur, and how much each counts."""
+
 _LEAST_GAIN = 0.0005
 _FEWEST_TO_CALIBRATE = 200
 _FEWEST_FOR_THRESHOLD = 15
@@ -33,20 +52,41 @@ _ODDS = np.geomspace(0.1, 10, 21)
 _ACCURACY_WEIGHT = 4
 
 
-def _predict(model: Model, scheme: str, gold: list[Document]) -> tuple[list[Document], dict[int, Found]]:
-    docs = []
-    origins: dict[int, Found] = {}
-    for key in gold:
-        doc, reading = key.unlabelled(), Reading(model, scheme)
+class _DevSet:
+    """One scheme's gold documents. They are scored once for each threshold of mentions, and then replayed."""
+
+    def __init__(self, model: NeuralModel, scheme: str, gold: list[Document]) -> None:
+        self.model, self.scheme, self.gold = model, scheme, gold
+        self.thresholds = model.config.schemes[scheme]
+        self._scored: dict[tuple[float, float], list[Scores]] = {}
+
+    def score(self, key: Document) -> Scores:
+        doc, reading = key.unlabelled(), self.model.reading(self.scheme, Wishes())
+        doc.words = [Word(word.start, word.end, word.text) for word in doc.words]
         reading.read(doc)
-        origins |= {id(mention): found for mention, found in annotate(reading, doc)}
-        docs.append(doc)
-    return docs, origins
+        return reading.scores(doc)
 
+    def scores(self) -> list[Scores]:
+        setting = self.thresholds.mention, self.model.config.expletive
+        if setting not in self._scored:
+            self._scored[setting] = list(map(self.score, self.gold))
+        return self._scored[setting]
 
-def _score(model: Model, scheme: str, gold: list[Document]) -> float:
-    singletons = model.config.schemes[scheme].singletons
-    return metrics.score(gold, _predict(model, scheme, gold)[0], singletons=singletons).conll_f1
+    def decoded(self) -> tuple[list[Document], list[list[Found]]]:
+        """The documents with their chains, and what stands behind each chain."""
+        policy, scored = self.model.config.policy(self.scheme), self.scores()
+        groups = [group for each in scored for group in decode(each, policy, Tree(each.doc))]
+        return [each.doc for each in scored], groups
+
+    def f1(self) -> float:
+        return metrics.score(self.gold, self.decoded()[0], singletons=self.thresholds.singletons).conll_f1
+
+    def samples(self, exclude: Sequence[str]) -> Iterator[Sample]:
+        for key in self.gold:
+            if not any(fnmatch(str(key.id), pattern) for pattern in exclude):
+                for name, weight in _VARIANTS.items():
+                    for copy in variant(key, name, Random(f"{key.id} {name}")):
+                        yield Sample(self.scheme, copy, self.score(copy), weight)
 
 
 def _climb(settings: object, name: str, measure: Callable[[], float], best: float) -> float:
@@ -63,16 +103,6 @@ def _climb(settings: object, name: str, measure: Callable[[], float], best: floa
             break
     setattr(settings, name, value)
     return best
-
-
-def fit_logistic(inputs: np.ndarray, outcomes: np.ndarray) -> list[float]:
-    """Logistic regression by Newton's method, with a slight ridge."""
-    weights, ridge = np.zeros(inputs.shape[1]), np.eye(inputs.shape[1])
-    for _ in range(25):
-        chances = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T * (chances * (1 - chances)) @ inputs + ridge
-        weights += np.linalg.solve(curvature, inputs.T @ (outcomes - chances) - weights)
-    return [round(float(weight), 4) for weight in weights]
 
 
 def best_threshold(
@@ -93,82 +123,101 @@ def best_threshold(
     return round(float(np.median(grid[np.isclose(smooth, smooth.max())])), 3)
 
 
-def _tune_expletives(model: Model, scheme: str, gold: list[Document]) -> None:
+def _tune_expletives(dev: _DevSet) -> None:
     """One reading with no threshold gives the odds of every word that could be an expletive.
 
     The threshold takes a word out of the mentions, so it is right where the corpus has no mention. GUM has
     one for the *it* of "It is wise to wait", which the discourse stage finds by the tree.
     """
-    config = model.config
+    config = dev.model.config
     untuned, config.expletive = config.expletive, 0.0
     judged = []
-    for key in gold:
-        reading = Reading(model, scheme)
-        reading.read(key.unlabelled())
+    for key, scores in zip(dev.gold, dev.scores(), strict=True):
         mentions = {mention.word_spans for mention in key.mentions}
-        judged += [(odds, ((word, word + 1),) not in mentions) for word, odds in reading.expletives.items()]
+        judged += [(odds, ((word, word + 1),) not in mentions) for word, odds in scores.expletives.tolist()]
     config.expletive = best_threshold(judged, sum(right for _, right in judged), _ODDS) or untuned
 
 
-def _tune_statuses(
-    config: ModelConfig, gold: list[Document], docs: list[Document], origins: dict[int, Found]
-) -> None:
-    inferable, aggregate = [], []
-    found = inferables = aggregates = 0
-    for aligned in map(Aligned, gold, docs):
+def _tune_statuses(dev: _DevSet) -> None:
+    (docs, groups), config = dev.decoded(), dev.model.config
+    numbers = {id(each.mention): each.number for group in groups for each in group}
+    judged: dict[str, list[tuple[float, bool]]] = {"inferable": [], "aggregate": []}
+    wanted: Counter[str] = Counter()
+    for aligned, scores in zip(map(Aligned, dev.gold, docs), dev.scores(), strict=True):
         plurals = {id(chain.mentions[0]) for chain in aligned.gold.chains if chain.members}
         for key, mention in aligned.pairs:
-            is_aggregate = id(key) in plurals
-            is_inferable = key.status == "inferable" and not is_aggregate
-            found, inferables, aggregates = found + 1, inferables + is_inferable, aggregates + is_aggregate
-            if mention.status != "old":
-                inferable.append((origins[id(mention)].inferable, is_inferable))
-                aggregate.append((origins[id(mention)].aggregate, is_aggregate))
-    error_cost = _ACCURACY_WEIGHT / max(found, 1)
-    config.inferable = best_threshold(inferable, inferables, _CHANCES, error_cost) or config.inferable
-    config.aggregate = best_threshold(aggregate, aggregates, _CHANCES, error_cost) or config.aggregate
+            status = "aggregate" if id(key) in plurals else str(key.status)
+            wanted[status] += 1
+            for name, own in judged.items() if mention.status != "old" else ():
+                own.append((scores.statuses[numbers[id(mention)], STATUSES.index(name)], status == name))
+    for name, own in judged.items():
+        best = best_threshold(own, wanted[name], _CHANCES, _ACCURACY_WEIGHT / max(wanted.total(), 1))
+        setattr(config, name, best or getattr(config, name))
 
 
-def _calibrate(
-    decoding: Decoding, gold: list[Document], docs: list[Document], origins: dict[int, Found]
-) -> None:
-    firsts = {id(chain.mentions[0]) for doc in docs for chain in doc.chains}
-    judged: list[tuple[Mention, bool]] = link_outcomes(gold, docs)
-    for name, is_first in (("first", True), ("linked", False)):
-        own = [(evidence(origins[id(m)]), right) for m, right in judged if (id(m) in firsts) == is_first]
+def _calibrate(dev: _DevSet) -> None:
+    docs, groups = dev.decoded()
+    is_right = {id(mention): right for mention, right in link_outcomes(dev.gold, docs)}
+    judged: dict[str, list[tuple[list[float], bool]]] = {"first": [], "linked": [], "named": []}
+    entities = {
+        id(mention): id(aligned.gold_chain(key))
+        for aligned in map(Aligned, dev.gold, docs)
+        for key, mention in aligned.pairs
+    }
+    for group in groups:
+        for each in group:
+            if not each.is_voiced:
+                judged["first" if each is group[0] else "linked"].append(
+                    (link_evidence(each), is_right[id(each.mention)])
+                )
+        named = Counter(
+            entities[id(each.mention)] for each in group if each.name and id(each.mention) in entities
+        )
+        for character, _ in named.most_common(1):
+            pairs = zip(name_evidence(group), (entities.get(id(each.mention)) for each in group), strict=True)
+            judged["named"] += [(evidence, entity == character) for evidence, entity in pairs if entity]
+    for name, own in judged.items():
         if len(own) >= _FEWEST_TO_CALIBRATE:
             inputs, outcomes = (np.array(column, float) for column in zip(*own, strict=True))
-            setattr(decoding, name, fit_logistic(inputs, outcomes))
+            setattr(dev.thresholds, name, fit_logistic(inputs, outcomes).round(4).tolist())
 
 
 def tune(
-    folder: Path, encoder: Encoder, dev: dict[str, list[Document]], threads: int | None
+    folder: Path,
+    encoder: Encoder,
+    gold: Mapping[str, list[Document]],
+    threads: int | None,
+    exclude: Sequence[str] = (),
 ) -> dict[str, float]:
-    """Rewrite the description in `folder`, and return each scheme's CoNLL F1 on its dev set."""
+    """Rewrite the description in `folder`, and return each scheme's CoNLL F1 on its dev set.
+
+    The cues' weights are fitted on the documents whose ids match none of the patterns in `exclude`.
+    """
     config = ModelConfig.load(folder)
-    model = Model(folder, config, encoder, threads)
+    model = NeuralModel(folder, config, encoder, threads)
     remembered = cache(encoder)
 
     def encode(words: Sequence[Sequence[int]]) -> np.ndarray:
         return remembered(tuple(words))
 
     model.encode = encode
+    sets = [_DevSet(model, scheme, docs) for scheme, docs in gold.items()]
+    # The model's own thresholds follow the scheme that serves `default`.
+    main = [dev for dev in sets if config.scheme_number(dev.scheme) == 0]
+    for dev in main:
+        _tune_expletives(dev)
+    _log.info("Fitting the cues")
+    fit_cues(config, [sample for dev in sets for sample in dev.samples(exclude)])
     scores = {}
-    for scheme, gold in dev.items():
-        decoding, measure = config.schemes[scheme], partial(_score, model, scheme, gold)
-        # The other thresholds are the model's, and so follow the scheme that serves `default`.
-        is_default = config.scheme_number(scheme) == 0
-        if is_default:
-            _tune_expletives(model, scheme, gold)
-        best = measure()
-        _log.info("%s dev before tuning: CoNLL F1 %.1f", scheme, 100 * best)
+    for dev in sets:
+        best = dev.f1()
+        _log.info("%s dev before tuning: CoNLL F1 %.1f", dev.scheme, 100 * best)
         for name in _STEPS:
-            if name != "singleton" or decoding.singletons:
-                best = _climb(decoding, name, measure, best)
-        docs, origins = _predict(model, scheme, gold)
-        _calibrate(decoding, gold, docs, origins)
-        if is_default and config.has_status:
-            _tune_statuses(config, gold, docs, origins)
-        scores[scheme] = best
+            if name != "singleton" or dev.thresholds.singletons:
+                best = _climb(dev.thresholds, name, dev.f1, best)
+        _calibrate(dev)
+        scores[dev.scheme] = best
+    for dev in main if config.has_status else ():
+        _tune_statuses(dev)
     config.save(folder)
     return scores

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from anaphora.classic import (
+    Clusterer,
     Detector,
     Forest,
     History,
-    Linker,
     Options,
     Passage,
     Phrase,
@@ -70,7 +70,7 @@ def fit_links(
         # Gold clusters are never wrong, and a model that has seen only those trusts its own too much.
         few = replace(boosting, trees=max(1, boosting.trees // _ROUGH_SHARE))
         rough = _fit(choices, architecture, few, start)
-        linker = Linker(architecture, [rough, priors(architecture)], Options())
+        linker = Clusterer(architecture, [rough, priors(architecture)], Options())
         choices = [choice for doc in labelled for choice in _choices(doc, architecture, linker)]
     return _fit(choices, architecture, boosting, start)
 
@@ -82,7 +82,7 @@ def _closest_only(rows: np.ndarray, right: list[bool]) -> Choice:
     return rows[kept], [right[place] for place in kept]
 
 
-def _choices(doc: Labelled, architecture: str, linker: Linker | None) -> Iterator[Choice]:
+def _choices(doc: Labelled, architecture: str, linker: Clusterer | None) -> Iterator[Choice]:
     """Each mention's choice among the clusters that `linker` builds, or else among the gold ones."""
     history = History(architecture)
     last: dict[int | None, Phrase] = {}

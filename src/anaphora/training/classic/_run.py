@@ -20,6 +20,7 @@ from anaphora.classic import (
     Options,
     Parser,
     Passage,
+    complete_syntax,
     has_syntax,
     open_classic,
     save_detector,
@@ -70,7 +71,7 @@ def train(
         raise InputError(f"the parser must be a neural model, and {recipe.parser} is none")
     parser = Parser(partial(open_neural, parser_folder), recipe.language)
     for doc in tqdm(docs, "syntax", disable=None if progress else True):
-        parser.complete(doc)
+        complete_syntax(doc, parser.reading)
     with threadpool_limits(threads):
         model = fit(recipe, docs, parser, start, threads)
     with staging(output) as staged:

@@ -1,0 +1,212 @@
+"""The table of cues: what no single pair of mentions shows, such as the gender that an entity already has.
+
+An entity's score is the model's, plus each cue's value times its weight. A cue is a function of a mention, an
+entity and that entity's best mention. `benchmarks/ablation.py` shows what each is worth.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from anaphora.decoding._kinship import kinship
+from anaphora.decoding._mentions import NONBINARY, OPPOSITE, SETTLED, DiscourseEntity, Found, Kind
+from anaphora.decoding._scores import NONE
+
+Holds = Callable[[Found, DiscourseEntity, Found], float]
+
+
+class Cue(NamedTuple):
+    kinds: tuple[Kind, ...]
+    holds: Holds
+
+
+CUES: dict[str, Cue] = {}
+
+FIRST_WEIGHTS = {
+    "unlikely span": -0.5,
+    "pronoun": 0.7,
+    "bound pronoun": 3.3,
+    "object's subject": -10.0,
+    "reflexive's subject": 4.0,
+    "addressee": 1.0,
+    "bystander": -2.0,
+    "you as speaker": -50.0,
+    "other gender": -6.0,
+    "neopronoun of he or she": -4.0,
+    "they of he or she": -3.0,
+    "they of one of two": -2.5,
+    "they of a name": 1.0,
+    "variant name": 1.5,
+    "unrelated name": -3.5,
+    "clashing name": -4.0,
+    "other name by a pronoun": -6.0,
+    "settled other name": -46.0,
+}
+"""Those of a model whose description has none: its thresholds were tuned under these."""
+
+
+def _cue(name: str, *kinds: Kind) -> Callable[[Holds], Holds]:
+    def enter(holds: Holds) -> Holds:
+        CUES[name] = Cue(kinds, holds)
+        return holds
+
+    return enter
+
+
+@_cue("unlikely span", "third", "you", "I or we", "name", "noun")
+def _unlikely(mention: Found, entity: DiscourseEntity, _: Found) -> float:
+    """Training sees few spans that are unlikely to be mentions, so their links come out too strong."""
+    return -min(mention.score, 0) - (min(entity.first.score, 0) if entity.size == 1 else 0)
+
+
+@_cue("pronoun", "third")
+def _pronoun(*_: object) -> bool:
+    return True
+
+
+@_cue("bound pronoun", "third")
+def _bound(mention: Found, *_: object) -> bool:
+    return mention.subject is not None
+
+
+@_cue("object's subject", "third")
+def _objects_subject(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return mention.subject is not None and mention.subject.entity is entity and not mention.is_reflexive
+
+
+@_cue("reflexive's subject", "third")
+def _reflexives_subject(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return mention.subject is not None and mention.subject.entity is entity and mention.is_reflexive
+
+
+@_cue("addressee", "you")
+def _addressee(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return NONE != mention.addressee == entity.speaker
+
+
+@_cue("bystander", "you")
+def _bystander(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return mention.addressee != NONE and entity.speaker not in (NONE, mention.speaker, mention.addressee)
+
+
+@_cue("you as speaker", "you")
+def _you_as_speaker(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return NONE != mention.speaker == entity.speaker
+
+
+@_cue("other gender", "third", "name", "noun")
+def _other_gender(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return mention.gender in OPPOSITE and entity.gender == OPPOSITE[mention.gender]
+
+
+def _he_or_she(entity: DiscourseEntity) -> int:
+    return sum(entity.genders.get(gender, 0) for gender in OPPOSITE)
+
+
+@_cue("neopronoun of he or she", "third")
+def _neopronoun(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return mention.gender == NONBINARY and _he_or_she(entity) > entity.genders.get(NONBINARY, 0)
+
+
+@_cue("they of he or she", "third")
+def _they_of_he(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return mention.is_they and _he_or_she(entity) > entity.plurals
+
+
+def _is_first_they(mention: Found, entity: DiscourseEntity) -> bool:
+    return mention.is_they and _is_named_person(entity) and not (entity.plurals or _he_or_she(entity))
+
+
+@_cue("they of one of two", "third")
+def _they_of_one(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
+    return best.has_company and _is_first_they(mention, entity)
+
+
+@_cue("they of a name", "third")
+def _they_of_name(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
+    return not best.has_company and _is_first_they(mention, entity)
+
+
+def _is_named_person(entity: DiscourseEntity) -> bool:
+    return bool(entity.names)
+
+
+def _kin(mention: Found, entity: DiscourseEntity) -> str:
+    return kinship(mention.name, entity.names) if mention.name and mention.is_human and entity.names else ""
+
+
+@_cue("variant name", "name")
+def _variant(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return _kin(mention, entity) == "variant"
+
+
+@_cue("unrelated name", "name")
+def _unrelated(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return _kin(mention, entity) == "unrelated"
+
+
+@_cue("clashing name", "name")
+def _clashing(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return _kin(mention, entity) == "clashing"
+
+
+@_cue("other name by a pronoun", "name")
+def _by_pronoun(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
+    return best.pronoun and _kin(mention, entity) in ("unrelated", "clashing")
+
+
+@_cue("settled other name", "name")
+def _settled(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    """A first name may meet its surname early on. Later, a strange name is another person."""
+    return sum(entity.names.values()) >= SETTLED and _kin(mention, entity) in ("unrelated", "clashing")
+
+
+@_cue("own possessor", "noun", "name")
+def _own_possessor(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    """*His companion* is not *he*."""
+    return mention.possessor is not None and mention.possessor.entity is entity
+
+
+@_cue("other possessor", "noun")
+def _other_possessor(mention: Found, _: DiscourseEntity, best: Found) -> bool:
+    return bool(
+        mention.possessor and best.possessor and mention.possessor.entity is not best.possessor.entity
+    )
+
+
+@_cue("same possessor", "noun")
+def _same_possessor(mention: Found, _: DiscourseEntity, best: Found) -> bool:
+    return bool(mention.possessor and best.possessor and mention.possessor.entity is best.possessor.entity)
+
+
+@_cue("size", "third")
+def _size(mention: Found, entity: DiscourseEntity, _: Found) -> float:
+    return math.log(min(entity.size, 20))
+
+
+@_cue("noun size", "noun", "name")
+def _noun_size(mention: Found, entity: DiscourseEntity, _: Found) -> float:
+    return math.log(min(entity.size, 20))
+
+
+@_cue("other number", "third", "noun")
+def _other_number(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    is_plural = mention.is_they or mention.is_plural
+    return entity.size > 1 and (entity.plurals == 0 if is_plural else 2 * entity.plurals > entity.size)
+
+
+@_cue("it of he or she", "third")
+def _it_of_he(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    neuter = entity.genders.get(3, 0)
+    return (
+        _he_or_she(entity) > neuter
+        if mention.gender == 3
+        else mention.gender in OPPOSITE and neuter > _he_or_she(entity)
+    )
+
+
+@_cue("third of a speaker", "third")
+def _third_of_speaker(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    return NONE != mention.speaker == entity.speaker

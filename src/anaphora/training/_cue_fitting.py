@@ -1,0 +1,94 @@
+"""Fit the cues' weights: a conditional logit over the choices that the decoder itself meets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from anaphora.decoding import CUES, Found, Option, Scores, decode
+from anaphora.document import Document
+from anaphora.english import Tree
+from anaphora.neural import ModelConfig
+
+_ROUNDS = 2  # The entities on offer depend on the weights.
+_RIDGE = 0.05
+_FEWEST_CHOICES = 1000
+_OWN = 3  # columns of a scheme: the odds, the agreement and a constant
+
+
+class Sample(NamedTuple):
+    """A gold document that the networks did not train on, and their scores for it."""
+
+    scheme: str
+    gold: Document
+    scores: Scores
+    weight: float
+
+
+class _Choices:
+    """A row for each option, that of a new entity first, and whether it is right."""
+
+    def __init__(self, schemes: list[str]) -> None:
+        self.schemes = schemes
+        self.rows: list[list[float]] = []
+        self.right: list[bool] = []
+        self.starts: list[int] = []
+        self.weights: list[float] = []
+
+    def add(self, sample: Sample, config: ModelConfig) -> None:
+        chains = {
+            m.word_spans[0]: chain.id for chain in sample.gold.chains for m in chain.mentions if m.word_spans
+        }
+        place = _OWN * self.schemes.index(sample.scheme)
+
+        def watch(mention: Found, options: list[Option]) -> None:
+            own = chains.get((mention.first, mention.end))
+            # The corpus has no chain for a label that it does not spell out.
+            if not options or not all(each.is_written for each in (mention, *(o.best for o in options))):
+                return
+            right = [own is not None and chains.get((o.best.first, o.best.end)) == own for o in options]
+            self.starts.append(len(self.rows))
+            self.weights.append(sample.weight)
+            self.right += [not any(right), *right]
+            self.rows.append([0.0] * (len(CUES) + _OWN * len(self.schemes)))
+            for entity, best, odds, agreement in options:
+                row = [0.0] * (_OWN * len(self.schemes))
+                row[place : place + _OWN] = odds, agreement, 1
+                cues = [
+                    mention.kind in cue.kinds and cue.holds(mention, entity, best) for cue in CUES.values()
+                ]
+                self.rows.append(cues + row)
+
+        decode(sample.scores, config.policy(sample.scheme), Tree(sample.scores.doc), watcher=watch)
+
+    def fit(self) -> np.ndarray:
+        """The weights that make some right option likeliest, by Fisher scoring."""
+        rows, right, starts = np.array(self.rows), np.array(self.right), np.array(self.starts)
+        choice = np.repeat(np.arange(len(starts)), np.diff([*starts, len(rows)]))
+        counts = np.array(self.weights)[choice]
+        weights, ridge = np.zeros(rows.shape[1]), _RIDGE * np.eye(rows.shape[1])
+        for _ in range(40):
+            scores = rows @ weights
+            odds = np.exp(scores - np.maximum.reduceat(scores, starts)[choice]) + 1e-12
+            chances, wanted = (each / np.add.reduceat(each, starts)[choice] for each in (odds, odds * right))
+            centred = rows - np.add.reduceat(rows * chances[:, None], starts)[choice]
+            gradient = rows.T @ (counts * (wanted - chances)) - ridge @ weights
+            weights += np.linalg.solve(centred.T * (counts * chances) @ centred + ridge, gradient).clip(-1, 1)
+        return weights
+
+
+def fit_cues(config: ModelConfig, samples: Sequence[Sample]) -> None:
+    """Set `config.cues`, in the units of the model's scores, unless the samples are too few."""
+    for _ in range(_ROUNDS):
+        choices = _Choices(list(dict.fromkeys(sample.scheme for sample in samples)))
+        for sample in samples:
+            choices.add(sample, config)
+        if len(choices.starts) < _FEWEST_CHOICES:
+            return
+        cues, own = np.split(choices.fit(), [len(CUES)])
+        odds, agreement, _ = own.reshape(-1, _OWN).T
+        # The model's two scores mostly move together.
+        scale = (odds + agreement).sum() / sum(1 + config.schemes[s].pair_weight for s in choices.schemes)
+        config.cues = dict(zip(CUES, (cues / scale).round(2).tolist(), strict=True))

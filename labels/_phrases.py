@@ -1,0 +1,49 @@
+"""Find labelled words among a model's mentions."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+
+import anaphora
+from anaphora import Document, Mention, formats
+from labels._store import Expression, checksum
+
+_CACHE = Path(".work/resolved")
+_load = cache(anaphora.load)
+
+
+def resolved(text: str, model: str) -> Document:
+    """The model's result, which is kept on disk."""
+    path = _CACHE / f"{model}-{checksum(text)}.jsonl"
+    if path.exists():
+        return next(iter(formats.read(path)))
+    doc = _load(model, threads=1)(text)
+    _CACHE.mkdir(parents=True, exist_ok=True)
+    formats.write([doc], path)
+    return doc
+
+
+def mention_at(doc: Document, start: int, end: int) -> Mention | None:
+    """The mention nearest in extent that has its head in these words and holds the last of them.
+
+    One conjunct does not stand for a coordination.
+    """
+    is_list = re.search(r" (and|or) ", doc.text[start:end])
+    found = [
+        mention
+        for mention in doc.mentions
+        if mention.head is not None
+        and start <= doc.words[mention.head].start < end
+        and mention.start < end <= mention.end
+        and not (is_list and mention.start > start + is_list.start())
+    ]
+    return min(found, key=lambda m: abs(m.start - start) + m.end - end, default=None)
+
+
+def expression(doc: Document, start: int, end: int) -> Expression:
+    mention = mention_at(doc, start, end)
+    if mention is None:
+        return Expression(start, end, start, end)
+    return Expression(start, end, min(start, mention.start), mention.end)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import io
+import math
 import os
 import re
 import secrets
@@ -16,18 +16,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from anaphora.document import MAX_CHARACTERS
 from anaphora.errors import AnaphoraWarning, InputError
 
 PathLike = str | os.PathLike[str]
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+MOST_BYTES = 10 * MAX_CHARACTERS
+"""The most that is read in one piece: a line, or a file that is taken whole."""
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Almost any bytes pass for these, so they are candidates only where every other byte is zero.
+_UNMARKED = ["utf_16_le", "utf_16_be"]
+# Another alphabet, read as Windows-1252, is a mess of accented letters.
+_MOST_MESS = 0.5
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_PIECE = 1 << 20
 _SIGNATURES = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a ZIP archive or an Office document",
@@ -35,141 +40,211 @@ _SIGNATURES = {
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
 }
-# Control characters that text does not have. Tab to carriage return, escape and end-of-file do occur.
-_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_DECODED = re.compile("[\x80-\udc7f\udd00-\U0010ffff]")
-# Western languages have accented letters one or two at a time; other alphabets have whole words of them.
-_OTHER_ALPHABET = re.compile(rb"[\xc0-\xfe][\x80-\xfe]{4}")
-_READ_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError)
 
 
-class _Rewound(io.RawIOBase):
-    """A stream with the bytes already taken from it put back, so that a pipe can be inspected."""
+def _likeliest(data: bytes) -> CharsetMatch | None:
+    """Valid UTF-8 comes first: the library's own choice garbles some lines, such as those with Greek."""
+    candidates = _ENCODINGS + (_UNMARKED if data[:4].count(0) == 2 else [])
+    found = from_bytes(data, threshold=math.inf, cp_isolation=candidates, preemptive_behaviour=False)
+    usable = (match for match in found if match.encoding != "cp1252" or match.chaos < _MOST_MESS)
+    return min(usable, key=lambda match: ("\0" in str(match), match.encoding != "utf_8"), default=None)
 
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head = head
-        self._read = getattr(rest, "read1", rest.read)
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
+    except (LookupError, ValueError, TypeError):
+        raise InputError(f"unknown encoding {encoding!r}; give a name such as utf-8 or cp1251") from None
+
+
+def decode(data: bytes, name: str, encoding: str | None = None, line: int | None = None) -> str:
+    """The text of bytes in `encoding`, or else in UTF-8, UTF-16, UTF-32 or Windows-1252, without its mark."""
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            line = (line or 1) + data.count(b"\n", 0, getattr(error, "start", 0))
+            raise InputError(f"this is not {encoding}, or it is damaged", name, line) from None
+    match = _likeliest(data)
+    if match is None:
+        cause = "this is binary, cut short, or in another encoding or a mix"
+        raise InputError(f"{cause}; give --encoding, or save the file as UTF-8", name, line)
+    if match.encoding == "cp1252" and b"\0" not in data:
+        message = f"{name} is not UTF-8; reading it as Windows-1252 (--encoding names another)"
+        warnings.warn(message, AnaphoraWarning, stacklevel=1)
+    return str(match)
+
+
+def _not_binary(text: str, name: str, line: int = 1) -> str:
+    if "\0" in text:
+        line += text.count("\n", 0, text.index("\0"))
+        raise InputError("a zero byte: this is binary data, not text", name, line)
+    return text
+
+
+class _Replay(io.RawIOBase):
+    """A stream from its start, of which `taken` has been read already. With `keep`, that grows."""
+
+    def __init__(self, stream: IO[Any], taken: bytearray, keep: bool) -> None:
+        self._taken, self._keep, self._position = taken, keep, 0
+        self._read = (
+            stream.readline if isinstance(stream.read(0), str) else getattr(stream, "read1", stream.read)
+        )
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._head[: len(buffer)] or self._read(len(buffer))
-        self._head = self._head[len(data) :]
+        if self._position == len(self._taken):
+            if not self._keep:
+                self._taken, self._position = bytearray(), 0
+            more = self._read(len(buffer))
+            self._taken += more.encode("utf-8", "surrogatepass") if isinstance(more, str) else more
+        data = self._taken[self._position : self._position + len(buffer)]
+        self._position += len(data)
         buffer[: len(data)] = data
         return len(data)
 
 
-def _peek(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
-    """The first bytes of a stream, without waiting for more than a few, and the whole stream."""
-    read = getattr(stream, "read1", stream.read)
-    head = b""
-    while len(head) < 4 and (more := read(4096)):
-        head += more
-    return head, io.BufferedReader(_Rewound(head, stream))
+class Reader:
+    """A binary or text stream, gunzipped if need be, whose start can be looked at before it is read.
 
+    Nothing waits for more than it needs, so a pipe keeps flowing, and every limit holds while reading.
+    """
 
-def _wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, told by its mark or by a zero byte beside most letters."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    for letters, zeros, encoding in ((0, 1, "utf-16-le"), (1, 0, "utf-16-be")):
-        if head[zeros::2].count(0) > len(head) // 3:
-            text = head.decode(encoding, "ignore").encode()
-            if not _CONTROL_BYTES.search(text) and head[letters::2].count(0) < len(head) / 20:
-                return encoding
-    return None
+    def __init__(self, stream: IO[Any], name: str, encoding: str | None = None) -> None:
+        self.name = name
+        self._is_text = isinstance(stream.read(0), str)
+        self._encoding = "utf-8" if self._is_text else encoding
+        self._stream, self._taken = stream, bytearray()
+        if self.start().startswith(b"\x1f\x8b"):
+            self._stream = cast("IO[bytes]", gzip.GzipFile(fileobj=self.open(), mode="rb"))
+            self._taken = bytearray()
 
+    def open(self, *, look: bool = False) -> IO[bytes]:
+        """The bytes from the start. Unless it is only to `look`, they can be had once."""
+        return io.BufferedReader(_Replay(self._stream, self._taken, look))
 
-def _refuse_binary(head: bytes, name: str) -> None:
-    for signature, kind in _SIGNATURES.items():
-        if head.startswith(signature):
-            raise InputError(f"this is {kind}, a binary file; save it as plain text first", name)
-    if b"\0" in head or len(_CONTROL_BYTES.findall(head)) > max(2, len(head) // 20):
-        raise InputError("this is a binary file, not text", name)
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError) as error:
+            raise InputError(f"the file is damaged or cut short ({error})", self.name) from None
+        except OSError as error:
+            raise InputError(f"the file is damaged or cannot be read ({error})", self.name) from None
+        except MemoryError:
+            raise InputError("there is not enough memory to read it", self.name) from None
+
+    def start(self) -> bytes:
+        """The first few thousand bytes, or as few as four if no more have arrived."""
+        with self.reading():
+            self.open(look=True).read(4)
+        return bytes(self._taken[:4096])
+
+    def _refuse_other_kinds(self) -> None:
+        for signature, kind in _SIGNATURES.items():
+            if self.start().startswith(signature):
+                raise InputError(f"this is {kind}, a binary file; save it as plain text first", self.name)
+
+    def data(self, limit: int = MOST_BYTES) -> bytes | None:
+        """All the bytes, or None if there are more than `limit`."""
+        stream, data = self.open(), io.BytesIO()
+        with self.reading():
+            while data.tell() <= limit and data.write(stream.read(_PIECE)):
+                pass
+        return data.getvalue() if data.tell() <= limit else None
+
+    def text(self, limit: int = MOST_BYTES, *, keep_newlines: bool = False) -> str:
+        """All the text, from at most `limit` bytes. Line ends become `\\n`, as they do with `open`."""
+        self._refuse_other_kinds()
+        data = self.data(limit)
+        if data is None:
+            raise self.too_long(limit)
+        with self.reading():
+            text = decode(data, self.name, self._encoding)
+            if not keep_newlines and not self._is_text:
+                text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return _not_binary(text, self.name)
+
+    def too_long(self, limit: int, line: int | None = None) -> InputError:
+        cause = f"over the limit of {limit // 10**6:,} MB, and a text may have {MAX_CHARACTERS:,} characters"
+        return InputError(
+            f"the {'line' if line else 'file'} is {cause}; split it into parts", self.name, line
+        )
+
+    def _characters(self, *, look: bool) -> tuple[IO[str], bool]:
+        """The stream as text, and whether that is decoded. If not, each character stands for one byte."""
+        encoding = self._encoding
+        if encoding is None and (
+            0 in (start := self.start()) or start.startswith((b"\xff\xfe", b"\xfe\xff"))
+        ):
+            # The lines of UTF-16 and UTF-32 cannot be told apart before they are decoded.
+            match = _likeliest(start[: min(len(start) // 4 * 4, 64)]) or _likeliest(start[:4])
+            encoding = match.encoding if match and match.encoding.startswith(("utf_16", "utf_32")) else None
+        errors = "replace" if look else "surrogateescape"
+        return io.TextIOWrapper(self.open(look=look), encoding or "latin-1", errors), bool(encoding)
+
+    def head(self) -> Iterator[str]:
+        """The first lines that are not blank, for telling the format. Only their ASCII can be relied on."""
+        stream, _ = self._characters(look=True)
+        room = MAX_CHARACTERS
+        with self.reading():
+            for _ in range(1000):
+                if not (line := stream.readline(room)):
+                    return
+                room -= len(line)
+                if line := line.removeprefix("\xef\xbb\xbf").lstrip("\ufeff").strip(" \t\n\f\v"):
+                    yield line
+
+    def lines(self, limit: int = MOST_BYTES) -> Iterator[tuple[int, str | InputError]]:
+        """Each line's number, from 1, and its text without the line end, or why it has none.
+
+        Each is decoded alone, so that a damaged one spoils no other.
+        """
+        self._refuse_other_kinds()
+        stream, is_decoded = self._characters(look=False)
+        with self.reading():
+            for number, line in enumerate(iter(lambda: stream.readline(_PIECE), ""), 1):
+                pieces, size = [line], len(line)
+                while size <= limit and len(pieces[-1]) == _PIECE and not pieces[-1].endswith("\n"):
+                    pieces.append(stream.readline(_PIECE))
+                    size += len(pieces[-1])
+                if size > limit:
+                    line, pieces = pieces[-1], []
+                    yield number, self.too_long(limit, number)
+                    while line and not line.endswith("\n"):
+                        line = stream.readline(_PIECE)
+                else:
+                    line, pieces = "".join(pieces).removesuffix("\n"), []
+                    yield number, self._decoded(line, number, is_decoded)
+
+    def _decoded(self, line: str, number: int, is_decoded: bool) -> str | InputError:
+        try:
+            if _not_binary(line, self.name, number).isascii():
+                return line
+            if not is_decoded:
+                return decode(line.encode("latin-1"), self.name, line=number)
+        except InputError as error:
+            return error
+        if _UNDECODED.search(line):
+            return InputError(f"this is not {self._encoding or 'text'}, or it is damaged", self.name, number)
+        return line.removeprefix("\ufeff")
 
 
 class TextReader:
-    """The text of a stream, whole or by line, without its byte-order mark.
-
-    The stream may be gzipped, and in UTF-8, UTF-16, UTF-32 or Windows-1252. Line ends become `\\n`,
-    as they do with `open`, unless `keep_newlines` is set.
-    """
-
-    def __init__(self, stream: IO[Any], name: str, *, keep_newlines: bool = False) -> None:
-        self.name = name
-        self._is_legacy = False
-        self._stream: IO[str] = stream
-        if isinstance(stream.read(0), bytes):
-            with self._reading():
-                head, stream = _peek(stream)
-                if head.startswith(b"\x1f\x8b"):
-                    head, stream = _peek(cast("IO[bytes]", gzip.GzipFile(fileobj=stream, mode="rb")))
-            wide = _wide_encoding(head)
-            if not wide:
-                _refuse_binary(head, name)
-            self._stream = io.TextIOWrapper(
-                stream,
-                wide or "utf-8",
-                "strict" if wide else "surrogateescape",
-                "" if keep_newlines else None,
-            )
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except _READ_ERRORS as error:
-            raise InputError(f"the file is damaged or cut short ({error})", self.name) from None
-
-    def read(self, limit: int | None = None) -> str:
-        """The rest of the text, undecodable bytes and all; at most `limit` characters of it."""
-        with self._reading():
-            return self._stream.read(-1 if limit is None else limit)
+    def __init__(self, stream: IO[Any], name: str) -> None:
+        self._lines = Reader(stream, name).lines()
 
     def readline(self, limit: int) -> str:
-        """The next line, undecodable bytes and all; at most `limit` characters of it."""
-        try:
-            return self._stream.readline(limit)
-        except _READ_ERRORS:
-            with self._reading():
-                raise
+        for _, line in self._lines:
+            if isinstance(line, InputError):
+                raise line
+            return line + "\n"
+        return ""
 
     def decode(self, raw: str, line: int = 1) -> str:
-        """Finish decoding what `read` or `readline` gave, which began on the given line."""
-        if "\0" in raw:
-            line += raw.count("\n", 0, raw.index("\0"))
-            raise InputError("a zero byte: this is binary data, not text", self.name, line)
-        if raw.isascii():
-            return raw
-        # Files joined with `cat` have a mark at the start of each.
-        raw = raw.removeprefix("\ufeff")
-        bad = _UNDECODED.search(raw)
-        if not bad:
-            return raw
-        line += raw.count("\n", 0, bad.start())
-        data = raw.encode("utf-8", "surrogateescape")
-        undecoded = len(_UNDECODED.findall(raw))
-        if len(_DECODED.findall(raw)) >= undecoded:
-            cause = "UTF-8 text with bytes that are not UTF-8: it is damaged or mixes two encodings"
-            raise InputError(cause, self.name, line)
-        text = data.decode("cp1252", "replace")
-        if "\ufffd" in text or len(_OTHER_ALPHABET.findall(data)) * 20 > undecoded:
-            cause = "the encoding is not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8"
-            raise InputError(cause, self.name, line)
-        if not self._is_legacy:
-            self._is_legacy = True
-            warnings.warn(f"{self.name} is not UTF-8; reading it as Windows-1252", AnaphoraWarning, 2)
-        return text
-
-
-def check_length(text: str, name: str) -> None:
-    """Refuse a text that was read up to just past the limit, and whose full length is thus unknown."""
-    if len(text) > MAX_CHARACTERS:
-        cause = f"the text is over the limit of {MAX_CHARACTERS:,} characters; split it into parts"
-        raise InputError(cause, name)
+        return raw
 
 
 def open_input(path: PathLike) -> IO[bytes]:
@@ -179,14 +254,23 @@ def open_input(path: PathLike) -> IO[bytes]:
     except FileNotFoundError:
         raise InputError("no such file or folder", path) from None
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
+        # Windows calls opening a folder a matter of permission.
+        cause = "this is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
+        raise InputError(f"cannot be read: {cause}", path) from None
 
 
-def read_text(path: PathLike, *, keep_newlines: bool = False) -> str:
-    """The text of a file in any encoding that `TextReader` knows. A binary file is refused."""
+def read_text(path: PathLike, *, keep_newlines: bool = False, encoding: str | None = None) -> str:
+    """The text of a file, as `Reader` gives it. A binary file is refused."""
     with open_input(path) as stream:
-        reader = TextReader(stream, str(path), keep_newlines=keep_newlines)
-        return reader.decode(reader.read())
+        return Reader(stream, str(path), encoding).text(keep_newlines=keep_newlines)
+
+
+def replace_file(new: Path, target: Path) -> None:
+    try:
+        new.replace(target)
+    except PermissionError as error:  # Windows replaces no file that is open, as in a spreadsheet.
+        cause = f"cannot be replaced: {error.strerror}; if it is open in another program, close it"
+        raise InputError(cause, target) from None
 
 
 def check_not_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
@@ -229,7 +313,7 @@ def atomic_write(path: PathLike, binary: bool = False) -> Iterator[IO[Any]]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        temporary.replace(target)
+        replace_file(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
 
@@ -253,6 +337,6 @@ def staging(folder: PathLike) -> Iterator[Path]:
         for file in [path for path in staged.rglob("*") if path.is_file()]:
             final = target / file.relative_to(staged)
             final.parent.mkdir(parents=True, exist_ok=True)
-            file.replace(final)
+            replace_file(file, final)
     finally:
         shutil.rmtree(staged, ignore_errors=True)

@@ -1,6 +1,8 @@
 """Read and write coreference files: `read` and `write` serve every format."""
 
-from anaphora.formats._jsonl import dumps
+from anaphora.formats._jsonl import CHATS, dumps
+from anaphora.formats._known import corrections_by_document, read_cast, read_corrections
+from anaphora.formats._mention_table import csv_text
 from anaphora.formats._reading import files, read, walk
 from anaphora.formats._registry import FORMATS as _FORMATS
 from anaphora.formats._writing import output_format, write, writer
@@ -11,4 +13,19 @@ READABLE = tuple(_FORMATS)
 WRITABLE = tuple(name for name, entry in _FORMATS.items() if entry.output)
 """The names of the formats that `write` takes."""
 
-__all__ = ["READABLE", "WRITABLE", "dumps", "files", "output_format", "read", "walk", "write", "writer"]
+__all__ = [
+    "CHATS",
+    "READABLE",
+    "WRITABLE",
+    "corrections_by_document",
+    "csv_text",
+    "dumps",
+    "files",
+    "output_format",
+    "read",
+    "read_cast",
+    "read_corrections",
+    "walk",
+    "write",
+    "writer",
+]

@@ -1,7 +1,7 @@
 """brat standoff: `NAME.ann` beside `NAME.txt`.
 
-brat has no one way to show coreference. Equivalence sets, relations with a name such as `Coreference`,
-and LitBank's chain labels are all read; equivalence sets are written.
+brat has no one way to show coreference. Equivalence sets and relations with a name such as `Coreference`,
+and LitBank's chain labels, are read; equivalence sets are written.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from anaphora._files import read_text
 from anaphora.document import Document, Mention, Span, check_size
 from anaphora.errors import InputError
 from anaphora.formats._build import (
@@ -58,7 +57,7 @@ def read(source: Source) -> Iterator[Document]:
     with source.record(None):
         spans, relations = _parse(source)
         path = source.beside(".txt")
-        doc = Document(_fitting_text(read_text(path, keep_newlines=True), spans, path.name), source.stem)
+        doc = Document(_fitting_text(source.text_of(path, keep_newlines=True), spans, path.name), source.stem)
         check_size(len(doc.text))
         _add_chains(doc, spans, relations, source)
         yield doc
@@ -81,8 +80,7 @@ def _parse(source: Source) -> tuple[list[_Span], list[_Relation]]:
             cells = line.split()
             if len(cells) < 3 or (line[0] == "R" and len(cells) < 4):
                 raise InputError("expected a relation such as: R1<tab>Type Arg1:T1 Arg2:T2", line=number)
-            kind = "Coreference" if line[0] == "*" else cells[1]
-            relations.append(_Relation(kind, [cell.rpartition(":")[2] for cell in cells[2:]], number))
+            relations.append(_Relation(cells[1], [cell.rpartition(":")[2] for cell in cells[2:]], number))
         elif line and line[0] not in "AMEN#":
             raise InputError("a line starts with T, R, *, A, M, E, N or #", line=number)
     for relation in relations:
@@ -131,7 +129,7 @@ def _add_chains(doc: Document, spans: list[_Span], relations: list[_Relation], s
     for relation in relations:
         ids = [same.get(name, name) for name in relation.ids]
         if _BRIDGE.search(relation.type) or _SPLIT.search(relation.type):
-            between_chains.append((relation.type, mentions[ids[0]], mentions[ids[1]]))
+            between_chains += [(relation.type, mentions[ids[0]], mentions[other]) for other in ids[1:]]
         elif _COREFERENCE.search(relation.type):
             links += pairwise(ids)
         elif relation.type.lower() in ("appos", "cop"):

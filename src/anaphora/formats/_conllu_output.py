@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from anaphora._heads import tree_head
 from anaphora.document import Chain, Document, Mention, Span
+from anaphora.english import tree_head
 from anaphora.formats._build import anchors, merged
 from anaphora.formats._conllu import META_KEYS, comment
 from anaphora.formats._conllu_lines import new_lines, original_lines, row_kind

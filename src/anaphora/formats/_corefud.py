@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 from urllib.parse import unquote
 
-from anaphora._heads import tree_head
 from anaphora.document import Document, Mention, Span, Status
+from anaphora.english import tree_head
 from anaphora.errors import InputError
 from anaphora.formats._build import (
     add_anchor,

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from anaphora._files import read_text
 from anaphora.document import Document, Mention, NonReferring, Span, check_size
 from anaphora.errors import InputError
 from anaphora.formats._build import (
@@ -31,7 +30,7 @@ def read(source: Source) -> Iterator[Document]:
         found = elements(source)
         if not found or found[0].tag != "knowtator-project":
             raise InputError("expected a <knowtator-project>")
-        doc = Document(read_text(source.beside(".txt")), source.stem, meta={"genre": "biomedical"})
+        doc = Document(source.text_of(source.beside(".txt")), source.stem, meta={"genre": "biomedical"})
         check_size(len(doc.text))
         _annotate(doc, found)
         yield doc

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from anaphora._serial import from_dict, set_id, to_dict
@@ -14,8 +16,12 @@ from anaphora.formats._output import Output
 from anaphora.formats._source import Line, Source
 from anaphora.text import from_messages
 
+CHATS = ("messages", "conversations", "conversation", "input")
+"""The fields that may hold a chat, in a record without a text."""
+
 # NaN is not JSON, but pandas and Python write it for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+_OURS_ALONE = {"words", "given_mentions", "edits", "meta"}
 _SPACE = re.compile(r"\s*")
 _COMMA = re.compile(r"\s*(,?)\s*")
 # Characters that JSON allows in a string, but that break lines, steer terminals or have no UTF-8 form.
@@ -55,27 +61,47 @@ def _values(text: str, line: int) -> Iterator[tuple[int, Any]]:
             position = _COMMA.match(text, position).end()  # type: ignore[union-attr]
 
 
-def _spans_lines(first: str, second: str) -> bool:
-    """Whether a file is one JSON text over many lines, and not a record a line."""
-    first = first.strip()
-    if first.startswith("["):
-        return not first.endswith("]") or not second
-    return first.startswith("{") and not first.endswith("}") and second.lstrip()[:1] != "{" and bool(second)
+def _is_record(line: str) -> bool:
+    with suppress(ValueError, RecursionError):
+        return line.startswith("{") and line.endswith("}") and isinstance(json.loads(line), dict)
+    return False
+
+
+def _spans_lines(source: Source) -> bool:
+    """Whether a file is one JSON text over many lines, and not a record a line, the first perhaps damaged."""
+    head = islice(source.head(), 30)
+    first = next(head, "")
+    # No second line is waited for after a whole record, so that a pipe keeps flowing.
+    if not first.startswith(("{", "[")) or (first.startswith("{") and first.endswith("}")):
+        return False
+    rest = list(islice(head, 1))
+    if not rest:
+        return first.startswith("[")
+    # Inside a larger text, a record would be followed by a comma or a bracket.
+    pairs = pairwise(chain(rest, head, [""]))
+    return not any(_is_record(line) and not after.startswith((",", "]", "}")) for line, after in pairs)
+
+
+def values(source: Source) -> list[Any]:
+    """The values in a small file: the items of a list, or one after another."""
+    text, found = source.text(), []
+    if not text.strip():
+        raise InputError("the file is empty", source.name)
+    with source.record(None):
+        found = [value for _, value in _values(text, 1)]
+    return found
 
 
 def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     """The objects in a file with their lines: one a line, in a list, or one after another."""
-    head = source.head()
-    first = next(head, "")
-    # The second line is only waited for if the first is no whole record, so that a pipe keeps flowing.
-    is_whole = not (first.startswith("{") and first.endswith("}")) and _spans_lines(first, next(head, ""))
+    is_whole = _spans_lines(source)
     chunks: Iterator[Line] = iter([(1, source.text())]) if is_whole else source.lines(are_records=True)
     for number, text in chunks:
         with source.record(number):
-            values = _values(text, number)
+            found = _values(text, number)
             if not is_whole:  # A damaged line gives no record, and a list on one is no batch.
-                values = iter([(number, [])] if text.lstrip().startswith("[") else list(values))
-            for line, value in values:
+                found = iter([(number, [])] if text.lstrip().startswith("[") else list(found))
+            for line, value in found:
                 if isinstance(value, dict):
                     yield line, value
                 else:
@@ -92,10 +118,31 @@ def read(source: Source) -> Iterator[Document]:
             found = [(found[0][0], {"id": source.label, "messages": [record for _, record in found]})]
     for count, (number, record) in enumerate(found, 1):
         with source.record(number):
-            if "chains" in record or type(record.get("format")) is int:
-                yield from_dict(record)
-            else:
-                yield _text_record(record, source, count)
+            yield _result(record, source.options.text_column) or _text_record(record, source, count)
+
+
+def _is_result(record: dict[str, Any]) -> bool:
+    """Whether a record is ours. The user's own may have a `chains` or a `format` too."""
+    chains, version = record.get("chains"), record.get("format")
+    if not isinstance(chains, list):
+        return type(version) is int and version == 1 and not _OURS_ALONE.isdisjoint(record)
+    if type(version) is int:
+        return all(isinstance(each, dict) for each in chains)
+    mentions = chains[0].get("mentions") if chains and isinstance(chains[0], dict) else None
+    return isinstance(mentions, list) and any(isinstance(each, dict) and "start" in each for each in mentions)
+
+
+def _result(record: dict[str, Any], text_column: str | None) -> Document | None:
+    """The stored result that a record is, with what editing by hand leaves untidy put in order."""
+    if text_column not in (None, "text") or not _is_result(record):
+        return None
+    try:
+        doc = from_dict(record)
+    except InputError:
+        if text_column:
+            return None
+        raise
+    return doc
 
 
 def _field(record: dict[str, Any], name: str) -> str | None:
@@ -107,15 +154,20 @@ def _field(record: dict[str, Any], name: str) -> str | None:
 def _text_record(record: dict[str, Any], source: Source, count: int) -> Document:
     wanted = source.options.text_column or "text"
     text_key, id_key = _field(record, wanted), _field(record, source.options.id_column or "id")
-    if text_key is None and not source.options.text_column:
-        text_key = _field(record, "messages")
+    if not source.options.text_column and (text_key is None or record[text_key] is None):
+        chats = (key for name in CHATS if (key := _field(record, name)))
+        if chat := next(
+            (key for key in chats if isinstance(record[key], list) or key.lower() == "messages"), None
+        ):
+            record = {key: value for key, value in record.items() if key != text_key}
+            text_key = chat
     if text_key is None:
         found = ", ".join(repr(key[:40]) for key in list(record)[:10]) or "none"
         raise InputError(f'the record has no "{wanted}" field (its fields: {found})')
     text = record[text_key]
     if isinstance(text, str):
         doc = Document(text)
-    elif isinstance(text, list) and all(isinstance(message, dict) for message in text):
+    elif isinstance(text, list) and all(isinstance(message, dict | list) for message in text):
         doc = from_messages(text)
     else:
         raise InputError(f'"{text_key}" must be a string, not {json.dumps(text)[:40]}')

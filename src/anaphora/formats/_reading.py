@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from anaphora._files import PathLike, open_input
+from anaphora._files import PathLike, check_encoding, open_input
 from anaphora.document import Document
 from anaphora.english import name_chains
 from anaphora.errors import AnaphoraWarning, InputError
@@ -25,6 +25,7 @@ def read(
     text_column: str | None = None,
     id_column: str | None = None,
     ontonotes: PathLike | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Document]:
     """The documents in a file, in a folder and those below it, or in a binary or text stream.
 
@@ -34,11 +35,15 @@ def read(
     A bad record or file raises `InputError`, or is passed to `on_error` while the rest go on.
     `text_column` and `id_column` name the columns of a table or the fields of JSON records.
     `ontonotes` is the user's copy of OntoNotes as CoNLL-2012 files, which ISNotes needs for its words.
+    `encoding` is needed for text that is not in UTF-8, UTF-16, UTF-32 or Windows-1252.
     """
     name = None if format is None else canonical(format)
-    options = Options(on_error, text_column, id_column, None if ontonotes is None else Path(ontonotes))
+    check_encoding(encoding)
+    options = Options(on_error, text_column, id_column, Path(ontonotes) if ontonotes else None, encoding)
     if isinstance(source, (str, os.PathLike)):
         return _read_path(Path(source), name, options)
+    if not hasattr(source, "read"):
+        raise InputError(f"cannot read a {type(source).__name__}: give a path or an open file")
     return _read_stream(source, name, options)
 
 
@@ -97,7 +102,8 @@ def walk(root: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         for name in sorted(names):
-            if not name.startswith((".", "~$")) and Path(folder, name).is_file():
+            is_hidden = name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini")
+            if not is_hidden and Path(folder, name).is_file():
                 yield Path(folder, name)
 
 

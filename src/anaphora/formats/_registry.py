@@ -20,6 +20,7 @@ from anaphora.formats import (
     _gap as gap,
     _jsonl as jsonl,
     _litbank as litbank,
+    _mention_table as mention_table,
     _mmax as mmax,
     _plain as plain,
     _table as table,
@@ -50,8 +51,8 @@ FORMATS = {
     "conllu": Format(conllu.read, ConlluOutput, (".conllu", ".conllup")),
     "e2e": Format(e2e.read, e2e.E2eOutput, (".jsonlines", ".jsonl")),
     "brat": Format(brat.read, brat.BratOutput, (".ann",)),
-    "csv": Format(table.read, table.CsvOutput, (".csv",)),
-    "tsv": Format(table.read, table.TsvOutput, (".tsv",)),
+    "csv": Format(table.read, mention_table.CsvOutput, (".csv",)),
+    "tsv": Format(table.read, mention_table.TsvOutput, (".tsv",)),
     "mmax": Format(mmax.read, None, ("_words.xml", "_level.xml", ".mmax")),
     "conll-ua": Format(conll_ua.read, None, (".conllua",)),
     "gap": Format(gap.read, None, (".tsv",)),
@@ -153,4 +154,7 @@ def by_content(source: Source) -> str | None:
 
 def detect(source: Source) -> str:
     """The format that the content shows, else the one that the name stands for, else plain text."""
-    return by_content(source) or (source.path and by_name(source.path)) or "text"
+    found = by_content(source)
+    if found in ("e2e", "tne") and source.options.text_column:
+        return "jsonl"
+    return found or by_name(Path(source.name)) or "text"

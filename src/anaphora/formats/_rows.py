@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec, module_from_spec
 from itertools import chain, islice
+from typing import Any
 
 from anaphora.document import MAX_CHARACTERS
 from anaphora.errors import InputError
@@ -15,9 +18,20 @@ Row = tuple[int, list[str]]
 
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30
-# The `csv` module is not used: it refuses a cell of over 131,072 characters unless a limit is raised
-# for the whole process, and it cannot go on after a bad row.
-_QUOTED = re.compile(r'((?:[^"]++|"")*+)("?)')
+_MOST_READ_AGAIN = 20  # times the file
+
+
+def _own_csv() -> Any:
+    """A second copy of `csv`'s parser. Its limit on a cell's size would otherwise be the whole process's."""
+    spec = find_spec("_csv")
+    assert spec and spec.loader
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MAX_CHARACTERS + 1)
+    return module
+
+
+_csv = _own_csv()
 
 
 def column_key(name: str) -> str:
@@ -25,85 +39,17 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
-class _Lines:
-    """Lines that can be looked ahead in, so that a stray quotation mark spoils only its own row."""
-
-    def __init__(self, lines: Iterable[Line]) -> None:
-        self._lines = iter(lines)
-        self.ahead: deque[Line] = deque()
-
-    def __iter__(self) -> Iterator[Line]:
-        while line := self.ahead.popleft() if self.ahead else next(self._lines, None):
-            yield line
-
-
-def _quoted_cell(line: str, position: int, more: _Lines, delimiter: str) -> tuple[str, str, int] | None:
-    """The quoted cell whose text starts at `position`, the line that it ends on, and where it ends."""
-    pieces: list[str] = []
-    taken: list[Line] = []
-    following, size = iter(more), 0
-    while True:
-        match = _QUOTED.match(line, position)
-        assert match
-        pieces.append(match[1])
-        size += len(match[1])
-        if match[2]:
-            end = line.find(delimiter, match.end())
-            end = len(line) if end < 0 else end
-            if line[match.end() : end].strip():
-                break
-            return "\n".join(pieces).replace('""', '"'), line, end
-        if size > MAX_CHARACTERS or not (next_line := next(following, None)):
-            break
-        taken.append(next_line)
-        line, position = next_line[1], 0
-    more.ahead.extendleft(reversed(taken))
-    if match[2] and not taken:
-        return None  # The marks belong to the text, as in: "Stop," she said.
-    raise InputError("a quotation mark opens a cell and is never closed")
-
-
-def _cells(line: str, more: _Lines, delimiter: str, width: int = 0) -> list[str]:
-    """Split a row, taking further lines while a quoted cell is open."""
-    # TSV is mostly written without quoting, so a cell of a full row may open a quotation and not close it.
-    is_bare = delimiter == "\t" and width > 1 and line.count("\t") == width - 1
-    cells, position = [], 0
-    while True:
-        end = line.find(delimiter, position)
-        end = len(line) if end < 0 else end
-        cell = line[position:end]
-        if cell.lstrip(" ").startswith('"'):
-            try:
-                lines = _Lines(()) if is_bare and end < len(line) else more
-                cell, line, end = _quoted_cell(line, line.index('"', position) + 1, lines, delimiter) or (
-                    cell,
-                    line,
-                    end,
-                )
-            except InputError:
-                if not is_bare:
-                    raise
-        cells.append(cell)
-        if end == len(line):
-            return cells
-        position = end + 1
-
-
 def header_cells(line: str, delimiter: str) -> list[str]:
-    try:
-        return [cell.strip() for cell in _cells(line, _Lines(()), delimiter)]
-    except InputError:
-        return []
+    cells = next(_csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
 
 
 def find_header(lines: list[str], is_header: Callable[[list[str]], bool]) -> tuple[int, str] | None:
     """The index of the first line that is the header, and the delimiter that makes it one."""
     for index, line in enumerate(lines):
-        if len(line) < 100_000:
-            splits = {delimiter: header_cells(line, delimiter) for delimiter in _DELIMITERS}
-            fits = [delimiter for delimiter, cells in splits.items() if is_header(cells)]
-            if fits:
-                return index, max(fits, key=lambda delimiter: len(splits[delimiter]))
+        splits = {delimiter: header_cells(line, delimiter) for delimiter in _DELIMITERS}
+        if fits := [delimiter for delimiter, cells in splits.items() if is_header(cells)]:
+            return index, max(fits, key=lambda delimiter: len(splits[delimiter]))
     return None
 
 
@@ -121,24 +67,95 @@ def read_table(
         return [], iter(())
     found = find_header([line for _, line in top], is_header)
     if found is None:
-        cells = max((header_cells(line, mark) for line in filled[:1] for mark in _DELIMITERS), key=len)
+        cells = max((header_cells(filled[0], mark) for mark in _DELIMITERS), key=len)
         raise InputError(explain(cells), source.name)
     index, delimiter = found
     header = header_cells(top[index][1], delimiter)
-    return header, _rows(source, _Lines(chain(top[index + 1 :], lines)), header, delimiter)
+    if len(header) == 1 and source.ending != ".tsv":
+        delimiter = ","
+    return header, iter(_Rows(source, chain(top[index + 1 :], lines), header, delimiter))
 
 
-def _rows(source: Source, lines: _Lines, header: list[str], delimiter: str) -> Iterator[Row]:
-    width = len(header)
-    needed = max(column for column, name in enumerate(header) if name) + 1
-    for number, line in lines:
-        with source.record(number):
-            cells = _cells(line, lines, delimiter, width)
-            if width == 1 and len(cells) > 1 and not line.lstrip().startswith('"'):
-                cells = [line]
-            if not "".join(cells).strip() or [cell.strip() for cell in cells] == header:
-                continue
-            if len(cells) < needed or "".join(cells[width:]).strip():
-                hint = f"; put quotation marks around text with {delimiter!r}" if len(cells) > width else ""
-                raise InputError(f"the row has {len(cells)} cells and the header has {width}{hint}")
-            yield number, (cells + [""] * width)[:width]
+class _Rows:
+    """The parser's rows. Lines that a stray quotation mark drew into a row are read again, as their own."""
+
+    def __init__(self, source: Source, lines: Iterator[Line], header: list[str], delimiter: str) -> None:
+        self._source, self._lines, self._header, self._delimiter = source, lines, header, delimiter
+        self._again: deque[Line] = deque()
+        self._furthest = self._read_again = 0
+        self._has_warned = False
+
+    def __iter__(self) -> Iterator[Row]:
+        header, width = self._header, len(self._header)
+        needed = max(column for column, name in enumerate(header) if name) + 1
+        while line := self._next():
+            if self._read_again > _MOST_READ_AGAIN * self._furthest + 100_000:
+                raise InputError("too many quotation marks are never closed", self._source.name, line[0])
+            with self._source.record(line[0]):
+                cells = self._cells(line)
+                if not "".join(cells).strip() or [cell.strip() for cell in cells] == header:
+                    continue
+                if len(cells) < needed or "".join(cells[width:]).strip():
+                    hint = f"; put quotation marks around text with {self._delimiter!r}" * (
+                        len(cells) > width
+                    )
+                    raise InputError(f"the row has {len(cells)} cells and the header has {width}{hint}")
+                yield line[0], (cells + [""] * width)[:width]
+
+    def _next(self) -> Line | None:
+        return self._again.popleft() if self._again else next(self._lines, None)
+
+    def _parse(self, first: Line) -> tuple[list[str] | None, list[Line]]:
+        """The cells of the row that starts on a line, if it is well quoted, and the further lines taken."""
+        taken: list[Line] = []
+
+        def feed() -> Iterator[str]:
+            yield first[1] + "\n"
+            size = 0
+            while size <= MAX_CHARACTERS and (line := self._next()):
+                taken.append(line)
+                size += len(line[1]) + 1
+                yield line[1] + "\n"
+
+        spaced = bool(re.search(f'(^|[{self._delimiter}]) +"', first[1]))
+        try:
+            return next(
+                _csv.reader(feed(), delimiter=self._delimiter, skipinitialspace=spaced, strict=True)
+            ), taken
+        except _csv.Error:
+            return None, taken
+
+    def _cells(self, first: Line) -> list[str]:
+        (number, line), width = first, len(self._header)
+        is_tsv = self._delimiter == "\t"
+        cells, taken = self._parse(first)
+        # TSV is often written without quoting, so one text may open a quotation and a later one close it.
+        if cells and taken and is_tsv and self._is_row(line) and any(self._is_row(more) for _, more in taken):
+            self._warn(f"{'one row' if width == 1 else 'separate rows'}", number, taken[-1][0])
+            cells = cells if width == 1 else None
+        if cells is not None:
+            return [line] if width == 1 < len(cells) and not line.lstrip().startswith('"') else cells
+        self._again.extendleft(reversed(taken))
+        self._read_again += len(taken)
+        self._furthest = max(self._furthest, number + len(taken))
+        if not is_tsv and (taken or line.count('"') % 2):
+            raise InputError("a quotation mark opens a cell and is never closed")
+        if len(line) > MAX_CHARACTERS:
+            raise InputError(
+                f"a cell is over the limit of {MAX_CHARACTERS:,} characters; split it into parts"
+            )
+        # The marks belong to the text, as in: "Stop," she said.
+        return (
+            [line]
+            if width == 1
+            else next(_csv.reader([line], delimiter=self._delimiter, quoting=csv.QUOTE_NONE))
+        )
+
+    def _is_row(self, line: str) -> bool:
+        return line.count("\t") == len(self._header) - 1 and not line.startswith("\t")
+
+    def _warn(self, reading: str, first: int, last: int) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            message = f"a quotation opens here and closes on line {last}; reading such lines as {reading}"
+            self._source.warn(message, first)

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import re
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from anaphora._files import TextReader, check_length, open_input
-from anaphora.document import MAX_CHARACTERS
+from anaphora._files import MOST_BYTES, Reader, open_input, read_text
+from anaphora.document import MAX_CHARACTERS, check_size
 from anaphora.errors import AnaphoraWarning, InputError
 
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
 
 # A result with words and syntax takes some thirty times the room of its text.
-_LONGEST_LINE = 40 * MAX_CHARACTERS
+_LONGEST_RESULT = 40 * MAX_CHARACTERS
+_RESULT = re.compile(rb'"format"\s*:\s*\d|"chains"\s*:\s*\[')
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Options:
     text_column: str | None = None
     id_column: str | None = None
     ontonotes: Path | None = None
+    encoding: str | None = None
 
     def report(self, error: InputError) -> None:
         if self.on_error is None:
@@ -58,10 +60,10 @@ class Source:
         self.path = path
         self.options = options
         self.stem = Path(plain_name(path)).stem if path else name.strip("<>")
+        self.ending = Path(plain_name(Path(name))).suffix.lower()
         # What the ids of texts are made of. In a folder it has the subfolders too, which keeps ids distinct.
         self.label = self.stem
-        self._reader = TextReader(stream, name)
-        self._ahead: deque[str] = deque()
+        self._reader = Reader(stream, name, options.encoding)
         self.in_folder = False
 
     def default_id(self, count: int) -> str | None:
@@ -84,55 +86,60 @@ class Source:
             raise InputError(f"found no {self.stem}{extension} beside it")
         return found
 
+    def text_of(self, path: Path, *, keep_newlines: bool = False) -> str:
+        """The text of another file of the same document."""
+        return read_text(path, keep_newlines=keep_newlines, encoding=self.options.encoding)
+
     @contextmanager
     def other(self, path: Path) -> Iterator[Source]:
         """Another file of the same document. An error in it is raised, as it spoils the document."""
         with open_input(path) as stream:
-            yield Source(stream, str(path), path, Options())
+            yield Source(stream, str(path), path, Options(encoding=self.options.encoding))
+
+    def start(self) -> bytes:
+        """The first bytes. They can be read again."""
+        return self._reader.start()
 
     def head(self) -> Iterator[str]:
-        """The first lines that are not blank, for telling the format. They can be read again."""
-        size = 0
-        for number in range(1000):
-            if number == len(self._ahead):
-                raw = self._reader.readline(MAX_CHARACTERS + 1)
-                if not raw:
-                    return
-                self._ahead.append(raw)
-            size += len(self._ahead[number])
-            if line := self._ahead[number].lstrip("\ufeff").strip():
-                yield line
-            if size > MAX_CHARACTERS:
-                return
+        """The first lines that are not blank, for telling the format by its ASCII. They can be read again."""
+        return self._reader.head()
 
-    def text(self, *, is_document: bool = False) -> str:
+    def _limit(self) -> int:
+        return _LONGEST_RESULT if _RESULT.search(self.start().replace(b"\0", b"")) else MOST_BYTES
+
+    def data(self) -> bytes:
+        """All the bytes."""
+        data = self._reader.data()
+        if data is None:
+            raise self._reader.too_long(MOST_BYTES)
+        return data
+
+    def raw_lines(self) -> Iterator[bytes]:
+        """The lines as bytes, with their ends."""
+        stream = self._reader.open()
+        with self._reader.reading():
+            for number, line in enumerate(iter(lambda: stream.readline(MOST_BYTES + 1), b""), 1):
+                if len(line) > MOST_BYTES:
+                    raise self._reader.too_long(MOST_BYTES, number)
+                yield line
+
+    def text(self, *, is_document: bool = False, keep_newlines: bool = False) -> str:
         """All the text. Of a document, no more is read than the limit on its size allows."""
-        limit = MAX_CHARACTERS if is_document else _LONGEST_LINE
-        raw = "".join(self._ahead) + self._reader.read(limit + 2)
-        text = self._reader.decode(raw)
-        if len(text) > limit:
-            check_length(text, self.name)
+        limit = 4 * MAX_CHARACTERS + 4 if is_document else self._limit()
+        text = self._reader.text(limit, keep_newlines=keep_newlines)
+        if is_document:
+            check_size(len(text), self.name)
         return text
 
-    def _raw_line(self) -> str:
-        raw = self._ahead.popleft() if self._ahead else ""
-        if not raw.endswith("\n"):
-            raw += self._ahead.popleft() if self._ahead else self._reader.readline(_LONGEST_LINE)
-        if len(raw) >= _LONGEST_LINE:
-            check_length(raw, self.name)
-        return raw
-
     def lines(self, *, are_records: bool = False) -> Iterator[Line]:
-        """The lines. If each is a record, one that cannot be decoded is reported and the rest go on."""
-        for number, raw in enumerate(iter(self._raw_line, ""), 1):
-            try:
-                text = raw if raw.isascii() and "\0" not in raw else self._reader.decode(raw, number)
-            except InputError as error:
-                if not are_records:
-                    raise
-                self.options.report(error)
+        """The lines. If each is a record, one that cannot be read is reported and the rest go on."""
+        for number, line in self._reader.lines(self._limit()):
+            if isinstance(line, str):
+                yield number, line
+            elif are_records:
+                self.options.report(line)
             else:
-                yield number, text.rstrip("\r\n")
+                raise line
 
     @contextmanager
     def record(self, line: int | None) -> Iterator[None]:

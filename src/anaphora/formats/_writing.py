@@ -18,6 +18,9 @@ from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.formats._output import Output
 from anaphora.formats._registry import FORMATS, by_name, canonical
 
+# Names that Windows keeps for devices, whatever follows the dot.
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])($|\.)", re.IGNORECASE)
+
 
 def output_format(target: PathLike | IO[Any], format: str | None = None) -> str:
     """The format that `write` would use: the one given, else that of the file's name, else `jsonl`."""
@@ -60,6 +63,8 @@ def _to_file(output: Output, target: Any, inputs: Iterable[Path]) -> Iterator[Ca
 def _file_stem(name: str, used: set[str]) -> str:
     """A name for a document's files that stays in the folder and that no other document has."""
     stem = base = re.sub(r"[^\w.~-]+", "_", name).strip("._~")[:60] or "document"
+    if _DEVICE.match(stem):
+        stem = base = f"_{stem}"
     number = 1
     while stem.casefold() in used:
         number = max(number, len(used)) + 1
@@ -113,6 +118,10 @@ def writer(
     with (_to_folder if output.is_folder else _to_file)(output, target, _input_files(inputs)) as send:
 
         def write_one(doc: Document) -> None:
+            if not isinstance(doc, Document):
+                raise InputError(
+                    f"cannot write a {type(doc).__name__}: give a Document, as a resolver returns"
+                )
             send(doc)
             output.count += 1
 
@@ -125,5 +134,5 @@ def writer(
 def write(docs: Document | Iterable[Document], target: PathLike | IO[Any], format: str | None = None) -> None:
     """Write documents to a file or a stream, as `writer` does."""
     with writer(target, format) as write_one:
-        for doc in [docs] if isinstance(docs, Document) else docs:
+        for doc in docs if isinstance(docs, Iterable) and not isinstance(docs, str) else [docs]:
             write_one(doc)

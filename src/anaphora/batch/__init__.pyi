@@ -2,8 +2,10 @@ from ._arrow import (
     RESOLVED as RESOLVED,
     REWRITTEN as REWRITTEN,
     array as array,
+    chat_column_of as chat_column_of,
     document_of as document_of,
     free_name as free_name,
+    is_null as is_null,
     pa as pa,
     result_arrays as result_arrays,
     text_column_of as text_column_of,
@@ -18,9 +20,13 @@ from ._job import (
     rewritten_line as rewritten_line,
     rewritten_text as rewritten_text,
 )
-from ._journal import Journal as Journal
+from ._journal import MODEL_FILES as MODEL_FILES, Journal as Journal
 from ._parquet_input import opened as opened
 from ._parquet_output import write_parquet as write_parquet
 from ._pool import Session as Session, Worker as Worker, WorkerLost as WorkerLost
-from ._process import ProcessWorker as ProcessWorker, usable_cores as usable_cores
+from ._process import (
+    ProcessWorker as ProcessWorker,
+    take_standard_input as take_standard_input,
+    usable_cores as usable_cores,
+)
 from ._schedule import Results as Results, here as here, spread as spread

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from anaphora._serial import _without_none
 from anaphora.document import Document, check_size
 from anaphora.errors import InputError, MissingExtraError
+from anaphora.formats import CHATS
 from anaphora.rewriting import Edit
 from anaphora.text import from_messages
 
@@ -90,8 +91,26 @@ def column_named(wanted: str, names: Iterable[str]) -> str | None:
     return found[0] if found else None
 
 
+def chat_column_of(names: Collection[str]) -> str | None:
+    """The column with the messages of the rows that have no text."""
+    return next(filter(None, (column_named(name, names) for name in CHATS if name != "input")), None)
+
+
+def is_null(cell: Any) -> bool:
+    """pandas has NaN and NA for it."""
+    return cell is None or type(cell).__name__ == "NAType" or (isinstance(cell, float) and cell != cell)
+
+
+def _plain(value: Any) -> Any:
+    """Arrow's lists reach NumPy and pandas as arrays, at every depth."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list) else value
+
+
 def text_column_of(wanted: str | None, names: Collection[str]) -> str:
-    found = column_named(wanted or "text", names) or (None if wanted else column_named("messages", names))
+    found = column_named(wanted or "text", names) or (None if wanted else chat_column_of(names))
     if found is None:
         listed = ", ".join(repr(name[:30]) for name in list(names)[:12])
         raise InputError(f"no column is called {wanted or 'text'!r} (there are {listed})")
@@ -100,6 +119,7 @@ def text_column_of(wanted: str | None, names: Collection[str]) -> str:
 
 def document_of(cell: Any, column: str) -> Document:
     """The document in a cell: a string, its UTF-8 bytes, or a list of chat messages."""
+    cell = _plain(cell)
     if isinstance(cell, bytes):
         try:
             cell = cell.decode("utf-8-sig")
@@ -108,7 +128,7 @@ def document_of(cell: Any, column: str) -> Document:
     if isinstance(cell, str):
         check_size(len(cell))
         return Document(cell)
-    if isinstance(cell, list) and all(isinstance(message, dict) for message in cell):
+    if isinstance(cell, list) and all(isinstance(message, dict | list) for message in cell):
         return from_messages(cell)
-    found = "null" if cell is None or cell != cell else type(cell).__name__
+    found = "null" if is_null(cell) else type(cell).__name__
     raise InputError(f'"{column}" must be a string, not {found}')

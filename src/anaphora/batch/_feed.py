@@ -96,7 +96,8 @@ class Feed:
             return list(islice(self._records, most))
 
     def _await_record(self) -> None:
-        self._changed.wait_for(lambda: self._records or self._ended)
+        while not self._changed.wait_for(lambda: self._records or self._ended, 0.5):
+            pass  # On Windows, Ctrl-C does not end a wait.
         if not self._records and self._failure:
             raise self._failure
 

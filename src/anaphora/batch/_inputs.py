@@ -39,11 +39,15 @@ class Inputs:
     format: str | None = None
     text_column: str | None = None
     id_column: str | None = None
+    encoding: str | None = None
 
     def __call__(self, put: Put) -> None:
         for source in self.sources:
             for part, is_parquet in self.parts(source):
-                (self._read_parquet if is_parquet else self._read_other)(part, put)
+                if is_parquet:
+                    self._read_parquet(part, source, put)
+                else:
+                    self._read_other(part, put)
 
     def parts(self, source: Path | IO[Any]) -> Iterator[tuple[Any, bool]]:
         """A source, or its files if it is a folder with Parquet among them; and which are Parquet."""
@@ -69,16 +73,18 @@ class Inputs:
             on_error=lambda error: put(Record(error)),
             text_column=self.text_column,
             id_column=self.id_column,
+            encoding=self.encoding,
         ):
             put(Record(doc))
 
-    def _read_parquet(self, source: Path | IO[Any], put: Put) -> None:
+    def _read_parquet(self, source: Path | IO[Any], root: Any, put: Put) -> None:
         if not isinstance(source, Path):
             raise InputError("Parquet cannot be read from a pipe; name the file")
         from anaphora.batch import _parquet_input as parquet_input
 
+        folders = () if source == root else source.relative_to(root).parent.parts
         try:
-            for record in parquet_input.read(source, self.text_column, self.id_column):
+            for record in parquet_input.read(source, folders, self.text_column, self.id_column):
                 put(record)
         except InputError as error:
             put(Record(error))

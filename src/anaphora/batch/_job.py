@@ -13,12 +13,17 @@ from typing import TYPE_CHECKING, Any
 
 import anaphora
 from anaphora._serial import to_dict
-from anaphora.document import Document
-from anaphora.errors import AnaphoraError, InputError
+from anaphora.document import Document, Span
+from anaphora.errors import AnaphoraError, AnaphoraWarning, InputError
 from anaphora.formats import dumps
 
 if TYPE_CHECKING:
     from anaphora._resolver import Resolver
+
+# Keys of `Document.source`.
+_CORRECTIONS = "corrections"
+_CORPORA = {"conll", "conllu", "e2e", "tne"}
+_LOST = "edits made by hand are not in the output. `anaphora view` and `resolve --keep-chains` keep them"
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Job:
     """The arguments of `load`, and what to make of each resolved document.
 
     `finish` runs beside the model, so that the process which writes has little to do. It must pickle.
+    `corrections` are by the id of their document, or under None for any. `files` says where they and the
+    `cast` came from.
     """
 
     model: str = "fast"
@@ -33,9 +40,15 @@ class Job:
     given_mentions: bool = False
     keep_chains: bool = False
     finish: Callable[[Document], Any] | None = None
+    cast: Any = None
+    corrections: dict[str | None, Any] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict)
+
+    def corrections_for(self, doc: Document) -> Any:
+        return self.corrections.get(doc.id, self.corrections.get(None))
 
     def needs_model(self, doc: Document) -> bool:
-        return not (self.keep_chains and doc.chains)
+        return not (self.keep_chains and doc.chains) or self.corrections_for(doc) is not None
 
     @property
     def uses_gpu(self) -> bool:
@@ -59,10 +72,15 @@ class Runner:
         resolver = self.resolver if job.needs_model(doc) else None
         try:
             if resolver is not None:
-                doc = resolver(_with_given_mentions(doc) if job.given_mentions else doc, progress=progress)
+                doc = self._resolve(resolver, doc, progress)
             return job.finish(doc) if job.finish else doc
         except InputError as error:
-            return error
+            if error.source not in job.files:
+                return error
+            if error.source == "cast":  # It is the same for every document.
+                raise InputError(error.cause, job.files["cast"]) from None
+            place = "" if None in job.corrections else f", document {doc.id}"
+            return InputError(error.cause, job.files["corrections"] + place)
         except AnaphoraError:
             raise
         except MemoryError:
@@ -71,6 +89,44 @@ class Runner:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{Path(frame.filename).name}:{frame.lineno}"
             return InputError(f"a fault in anaphora, worth reporting: {error!r} at {place}")
+
+    def _resolve(
+        self, resolver: Resolver, doc: Document, progress: Callable[[int, int], None] | None
+    ) -> Document:
+        job, stored = self._job, doc.source.get(_CORRECTIONS)
+        corrections = _joined(stored, job.corrections_for(doc))
+        known = {key: value for key, value in (("cast", job.cast), ("corrections", corrections)) if value}
+        if job.given_mentions:
+            return resolver(_with_given_mentions(doc), progress=progress, **known)
+        before = _groups(doc) if _may_be_edited(doc) else None
+        result = resolver(doc, progress=progress, **known)
+        if stored:
+            result.source = result.source | {_CORRECTIONS: corrections}
+        if before and before != _groups(result):
+            kept = "but for its stored corrections, " if stored else ""
+            warnings.warn(f"the model has replaced its chains; {kept}{_LOST}", AnaphoraWarning, stacklevel=1)
+        return result
+
+
+def _joined(stored: Any, given: Any) -> Any:
+    """The corrections that a corrected result carries, and then the new ones."""
+    if not (isinstance(stored, dict) and given):
+        return given or stored
+    both = (key for key in given if isinstance(given[key], list) and isinstance(stored.get(key), list))
+    return (
+        stored
+        | given
+        | {key: stored[key] + [each for each in given[key] if each not in stored[key]] for key in both}
+    )
+
+
+def _may_be_edited(doc: Document) -> bool:
+    """A corpus is resolved in order to be scored against its own chains, which needs no warning."""
+    return _CORPORA.isdisjoint(doc.source) or any(m.confidence is not None for m in doc.mentions)
+
+
+def _groups(doc: Document) -> set[tuple[str, frozenset[Span]]]:
+    return {(chain.name, frozenset((m.start, m.end) for m in chain.mentions)) for chain in doc.chains}
 
 
 Outcome = tuple[Any, list[str]]

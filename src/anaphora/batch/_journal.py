@@ -20,12 +20,23 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
+from anaphora._files import replace_file
 from anaphora._serial import to_dict
 from anaphora.batch._feed import Producer, Put, Record
 from anaphora.document import Document
 from anaphora.errors import AnaphoraWarning, InputError
 
 FORMAT = 1
+MODEL_FILES = "model_files"
+"""The setting with the digest of a user's model."""
+
+# Fields that a document's text decides, and that the first version's digests do not have.
+_DERIVED = ("blocks", "markup", "title")
+_CHANGED = {
+    MODEL_FILES: "the model's files have changed since the unfinished run",
+    "cast": "--cast is not that of the unfinished run",
+    "corrections": "--corrections are not those of the unfinished run",
+}
 _INTERVAL = 1.0
 _MOST_BUFFERED = 1 << 22
 _START_AGAIN = "run without --resume to start again"
@@ -54,10 +65,13 @@ class Journal:
         self._results, self._state_file = self.folder / "results", self.folder / "state.json"
         self._buffer = bytearray()
         self._saved_at = time.monotonic()
+        # An earlier run's work is given up only when this one has something to put in its place.
+        self._has_earlier = False
         self._stream = self._open()
         try:
             self.saved = self._state = self._recover(State(json.loads(json.dumps(settings))), resume)
-            self._stream.truncate(self.saved.bytes)
+            if not self._has_earlier:
+                self._stream.truncate(self.saved.bytes)
         except BaseException:
             self._stream.close()
             raise
@@ -68,7 +82,7 @@ class Journal:
     def __exit__(self, *_: object) -> None:
         with suppress(OSError):  # A full disk fails again.
             self._stream.close()
-        if not self.saved.documents:
+        if not self.saved.documents and not self._has_earlier:
             shutil.rmtree(self.folder, ignore_errors=True)
 
     def _open(self) -> IO[bytes]:
@@ -95,18 +109,18 @@ class Journal:
             self._state_file.unlink(missing_ok=True)
             return fresh
         if not resume:
-            message = f"{self._name}: starting again; --resume would have gone on with the unfinished run"
-            warnings.warn(message, AnaphoraWarning, stacklevel=1)
-            self._state_file.unlink()
+            self._has_earlier = True
             return fresh
         try:
             state = State(**json.loads(self._state_file.read_bytes()))
             is_sound = state.format == FORMAT and 0 < state.bytes <= size and state.documents > 0
-            changed = [key for key, value in fresh.settings.items() if state.settings.get(key) != value]
+            changed = [key for key, value in fresh.settings.items() if _differs(state.settings, key, value)]
         except (ValueError, TypeError, AttributeError):
             is_sound = False
         if not is_sound:
             raise InputError(f"damaged, or left by another version; {_START_AGAIN}", self.folder)
+        if changed and changed[0] in _CHANGED:
+            raise InputError(f"{_CHANGED[changed[0]]}; {_START_AGAIN}", self._name)
         if changed:
             before = ", ".join(f"{key} {json.dumps(state.settings.get(key))}" for key in changed)
             raise InputError(f"the unfinished run had {before}; give the same, or {_START_AGAIN}", self._name)
@@ -125,7 +139,7 @@ class Journal:
                 if not isinstance(record.content, Document):
                     return put(record)
                 count += 1
-                digest.update(repr((record.row, to_dict(record.content))).encode())
+                digest.update(repr((record.row, _as_read(record.content))).encode())
                 record.mark = count, digest.hexdigest()
                 if count > saved.documents:
                     put(record)
@@ -166,6 +180,12 @@ class Journal:
         self.saved, self._saved_at = self._state, time.monotonic()
 
     def _flush(self) -> None:
+        if self._has_earlier:
+            message = f"{self._name}: starting again; --resume would have gone on with the unfinished run"
+            warnings.warn(message, AnaphoraWarning, stacklevel=1)
+            self._state_file.unlink()
+            self._stream.truncate(0)
+            self._has_earlier = False
         # Members of a gzip file may follow one another, so each save is one, and the file can be cut there.
         data = gzip.compress(self._buffer, 6, mtime=0) if self._gzipped else self._buffer
         self._stream.write(data)
@@ -180,8 +200,9 @@ class Journal:
             yield from gzip.GzipFile(fileobj=stream) if self._gzipped else stream
 
     def publish(self) -> None:
-        """Make the results the output file."""
-        if self._buffer or not self._state.bytes:
+        """Make the results the output file. If that cannot be replaced, they stay for `--resume`."""
+        self.save()
+        if not self._state.bytes:
             self._flush()
         self._finish(self._results)
 
@@ -189,6 +210,8 @@ class Journal:
     def converting(self) -> Iterator[IO[bytes]]:
         """Give a stream for `lines` in another format, which becomes the output file."""
         self.save()
+        if self._has_earlier:
+            self._flush()
         converted = self.folder / "converted"
         with converted.open("wb") as stream:
             yield stream
@@ -202,8 +225,18 @@ class Journal:
         if sys.platform == "win32":
             self._stream.close()
         # A kill between these steps leaves a state without results, which `_recover` passes over.
-        output.replace(self._target)
+        replace_file(output, self._target)
         self.saved = State({})
+
+
+def _differs(settings: dict[str, Any], key: str, value: Any) -> bool:
+    """An option that the journal's version did not have was not given."""
+    return settings[key] != value if key in settings else bool(value) and key != MODEL_FILES
+
+
+def _as_read(doc: Document) -> dict[str, Any]:
+    data = {key: value for key, value in to_dict(doc).items() if key not in _DERIVED}
+    return data | {"text": doc.text.replace("\r\n", "\n")} if doc.markup else data
 
 
 class _Differs(Exception):

@@ -5,20 +5,24 @@ from __future__ import annotations
 import base64
 import json
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from anaphora._files import open_input
 from anaphora._serial import from_dict, set_id
-from anaphora.batch._arrow import RESOLVED, column_named, document_of, pa, pq, text_column_of
+from anaphora.batch._arrow import RESOLVED, chat_column_of, column_named, document_of, pa, pq, text_column_of
 from anaphora.batch._feed import Record
 from anaphora.document import Document
 from anaphora.errors import InputError
 
 METADATA = b"anaphora"
 """The key in the schema's metadata of a file of results: its `format`, and which `columns` hold what."""
+
+_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
 @contextmanager
@@ -43,7 +47,9 @@ def rows(file: Any) -> Iterator[Any]:
 class Layout:
     """Which columns of a file have the text, the id and an earlier run's results."""
 
-    def __init__(self, schema: Any, text_column: str | None, id_column: str | None) -> None:
+    def __init__(
+        self, schema: Any, text_column: str | None, id_column: str | None, shared: Iterable[str] = ()
+    ) -> None:
         for name in schema.names:
             column_named(name, schema.names)  # Refuses a name that is used twice.
         try:
@@ -54,15 +60,18 @@ class Layout:
         if not all(name in schema.names for name in columns.values()):
             columns = {}
         self.text = text_column_of(text_column or columns.get("text"), schema.names)
-        self.id = column_named(id_column or "id", schema.names)
+        self.chat = None if text_column else chat_column_of(schema.names)
+        self.id = column_named(id_column or "id", [*schema.names, *shared])
         if id_column and self.id is None:
             raise InputError(f"no column is called {id_column!r}")
         is_resolved = "chains" in columns and columns.get("text") == self.text
         self.results = {key: name for key, name in columns.items() if is_resolved and key in RESOLVED}
 
-    def document(self, row: Any, default_id: str) -> Document:
-        cells = {name: _cell(row.column(name), name) for name in row.schema.names}
-        doc = document_of(cells.pop(self.text), self.text)
+    def document(self, row: Any, default_id: str, shared: dict[str, Any]) -> Document:
+        cells = {name: _cell(row.column(name), name) for name in row.schema.names} | shared
+        source = self.chat if self.chat and cells[self.text] is None and cells[self.chat] else self.text
+        doc = document_of(cells.pop(source), source)
+        cells.pop(self.text, None)
         if self.results:
             stored = {key: cells.pop(name) for key, name in self.results.items()}
             doc = from_dict({"format": self.format, "text": doc.text, **_without_nulls(stored)})
@@ -72,15 +81,30 @@ class Layout:
         return doc
 
 
-def read(path: Path, text_column: str | None, id_column: str | None) -> Iterator[Record]:
+def partition(folders: Iterable[str]) -> dict[str, str | int | None]:
+    """The columns that folders such as `year=2020` stand for, as Hive, Spark and Arrow write them."""
+    columns: dict[str, str | int | None] = {}
+    for name, equals, value in (folder.partition("=") for folder in folders):
+        if name and equals:
+            is_number = re.fullmatch(r"0|-?[1-9][0-9]{0,14}", value)
+            columns[unquote(name)] = None if value == _NULL else int(value) if is_number else unquote(value)
+    return columns
+
+
+def read(
+    path: Path, folders: Sequence[str], text_column: str | None, id_column: str | None
+) -> Iterator[Record]:
+    """The rows of a file that lies in `folders`, below the one that was asked for."""
+    label, shared = "/".join([*folders, path.stem]), partition(folders)
     with opened(path) as file:
         try:
-            layout = Layout(file.schema_arrow, text_column, id_column)
+            shared = {name: value for name, value in shared.items() if name not in file.schema_arrow.names}
+            layout = Layout(file.schema_arrow, text_column, id_column, shared)
         except InputError as error:
             raise InputError(error.cause, path) from None
         for number, row in enumerate(rows(file), 1):
             try:
-                record = Record(layout.document(row, f"{path.stem}-{number}"), (str(path), number))
+                record = Record(layout.document(row, f"{label}-{number}", shared), (str(path), number))
             except InputError as error:
                 record = Record(InputError(error.cause, f"{path}, row {number}"))
             yield record

@@ -41,7 +41,7 @@ def write_parquet(
     for row, result in map(json.loads, lines()):
         files[row and row[0]] = None
         inferred.see(result)
-    base: _Copied | _Inferred = _Copied.of(list(files), text_column, id_column) or inferred
+    base: _Copied | _Inferred = _Copied.of(list(files), text_column, inferred) or inferred
     kept = base.schema()
     names = {key: free_name(key, kept.names) for key in kinds}
     layout = json.dumps({"format": FORMAT, "columns": {"text": base.text} | names})
@@ -109,26 +109,34 @@ class _Inferred:
 
     def arrays(self, entries: list[Entry]) -> list[Any]:
         rows = [self._cells(result) for _, result in entries]
-        columns = []
-        for name in self._types:
-            values, kind = [row.get(name) for row in rows], self._type(name)
-            if kind is None:
-                plain = str if name == self._id else dumps
-                values = [None if value is None else plain(value) for value in values]
-            columns.append(array(values, kind or pa.string()))
-        return columns
+        return [self._array([row.get(name) for row in rows], name, dumps) for name in self._types]
+
+    def partitions(self, files: list[str]) -> list[Any]:
+        """The fields that may have come from the names of the files' folders."""
+        names = {name: None for file in files for name in parquet_input.partition(Path(file).parent.parts)}
+        return [pa.field(name, self._type(name) or pa.string()) for name in names if name in self._types]
+
+    def partition_array(self, entries: list[Entry], name: str) -> Any:
+        return self._array([self._cells(result).get(name) for _, result in entries], name, str)
+
+    def _array(self, values: list[Any], name: str, spell: Callable[[Any], str]) -> Any:
+        if (kind := self._type(name)) is None:
+            spell = str if name == self._id else spell
+            values = [None if value is None else spell(value) for value in values]
+        return array(values, kind or pa.string())
 
 
 class _Copied:
     """The columns of Parquet inputs, with the result's text in place of the one that was read."""
 
-    def __init__(self, schema: Any, text: str) -> None:
-        self._schema, self.text = schema, text
+    def __init__(self, schema: Any, text: str, inferred: _Inferred, partitions: list[Any]) -> None:
+        self._schema, self.text = pa.schema([*schema, *partitions], schema.metadata), text
+        self._inferred, self._partitions = inferred, {field.name for field in partitions}
         self._rows: Iterator[tuple[int, Any]] = iter(())
         self._place = ("", 0)
 
     @classmethod
-    def of(cls, files: list[Any], text_column: str | None, id_column: str | None) -> _Copied | None:
+    def of(cls, files: list[Any], text_column: str | None, inferred: _Inferred) -> _Copied | None:
         """None unless the inputs are all Parquet, with columns that go together."""
         if not files or None in files:
             return None
@@ -136,7 +144,7 @@ class _Copied:
         for name in files:
             with parquet_input.opened(Path(name)) as file:
                 schema = file.schema_arrow
-            layout = Layout(schema, text_column, id_column)
+            layout = Layout(schema, text_column, None)
             texts.add(layout.text)
             kept = [each for each in schema if each.name not in layout.results.values()]
             if len(files) > 1:
@@ -155,7 +163,8 @@ class _Copied:
             merged = merged.append(pa.field(text, pa.string()))
         elif kind not in (pa.string(), pa.large_string()):
             merged = merged.set(merged.get_field_index(text), pa.field(text, pa.string()))
-        return cls(merged, text)
+        partitions = [field for field in inferred.partitions(files) if field.name not in merged.names]
+        return cls(merged, text, inferred, partitions)
 
     def schema(self) -> Any:
         return self._schema
@@ -167,6 +176,8 @@ class _Copied:
         def column(field: Any) -> Any:
             if field.name == self.text:
                 return array([result["text"] for _, result in entries], field.type)
+            if field.name in self._partitions:
+                return self._inferred.partition_array(entries, field.name)
             parts = [
                 table[field.name].combine_chunks().cast(field.type)
                 if field.name in table.column_names

@@ -73,9 +73,23 @@ def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[tuple[str, Any]]) -> N
         os._exit(0)
 
 
+def take_standard_input(buffering: int = -1) -> IO[bytes]:
+    """Standard input under another descriptor, for a thread to wait on.
+
+    On Windows a library that is being loaded, such as NumPy's, looks at descriptor 0, and hangs for as long
+    as a thread is reading that.
+    """
+    stream = os.fdopen(os.dup(0), "rb", buffering)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    import numpy  # noqa: F401
+
+    return stream
+
+
 def serve() -> None:
     """The child's main function."""
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, answers = take_standard_input(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints stays out of the answers.
     logger = logging.getLogger("anaphora")
     logger.addHandler(logging.StreamHandler())

@@ -7,19 +7,20 @@ Only the one that is asked for is imported.
 from __future__ import annotations
 
 import argparse
-import logging
-import os
 import sys
-import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
+from anaphora.cli._console import Terminated, complain, console, has_reader_gone
 from anaphora.errors import AnaphoraError
+from anaphora.view import printable
 
 COMMANDS = {
     "resolve": "find the coreference chains in texts",
     "rewrite": "replace pronouns by the names of what they refer to",
     "chunk": "cut texts into passages that stand alone",
+    "view": "draw a stored result or a corpus as a web page",
     "serve": "answer requests over HTTP",
     "explain": "show the candidates and the evidence for a mention's link",
     "graph": "export entities and their relations as JSON or GraphML",
@@ -37,8 +38,13 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="anaphora",
         description="Coreference resolution on a CPU.",
         epilog='example: echo "Marta sold her bicycle." | anaphora resolve',
@@ -60,51 +66,37 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"anaphora: warning: {message}", file=sys.stderr)
+def _run(arguments: list[str]) -> int:
+    parser = _parser(arguments[0] if arguments else None)
+    args = parser.parse_args(arguments)
+    if args.version:
+        from importlib.metadata import version
 
-
-def _run(args: argparse.Namespace) -> int:
-    """Run a subcommand with the library's notices and warnings on standard error."""
-    logger = logging.getLogger("anaphora")
-    handler, level = logging.StreamHandler(), logger.level
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = _show_warning
-            status: int = args.run(args)
-        sys.stdout.flush()
-        return status
-    finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)
+        print(f"anaphora {version('anaphora')}")
+        return 0
+    if args.command is None:
+        parser.print_help(sys.stderr)
+        return 2
+    status: int = args.run(args)
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
-    arguments = list(sys.argv[1:] if argv is None else argv)
-    try:
-        parser = _parser(arguments[0] if arguments else None)
-        args = parser.parse_args(arguments)
-        if args.version:
-            from importlib.metadata import version
-
-            print(f"anaphora {version('anaphora')}")
-            return 0
-        if args.command is None:
-            parser.print_help(sys.stderr)
-            return 2
-        return _run(args)
-    except BrokenPipeError:
-        # The reader has gone (`| head`). Python flushes again at exit, so give it somewhere to write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except AnaphoraError as error:
-        print(f"anaphora: error: {error}", file=sys.stderr)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(f"anaphora: error: {place}{error.strerror or error}", file=sys.stderr)
-    except KeyboardInterrupt:
-        return 130
+    with console():
+        try:
+            status = _run(list(sys.argv[1:] if argv is None else argv))
+            sys.stdout.flush()
+            return status
+        except AnaphoraError as error:
+            complain("error", error)
+        except OSError as error:
+            if has_reader_gone(error):
+                return 141
+            place = f"{error.filename}: " if error.filename else ""
+            complain("error", f"{place}{error.strerror or error}")
+        except Terminated as signal:
+            return 128 + int(signal.args[0])
+        except KeyboardInterrupt:
+            return 130
     return 1

@@ -8,10 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from anaphora import formats
-from anaphora.cli._io import input_paths, standard_output
-from anaphora.cli._progress import say
+from anaphora.cli._console import complain
+from anaphora.cli._io import add_encoding_option, add_inputs, input_paths, standard_output
 from anaphora.errors import InputError
-from anaphora.view import printable
 
 EXAMPLE = "anaphora convert corpora/litbank/dev/conll -o litbank-dev.conllu"
 
@@ -22,7 +21,7 @@ class _NothingRead(Exception):
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("inputs", nargs="*", metavar="INPUT", help="files or folders (default: standard input)")
+    add_inputs(parser)
     add(
         "-o",
         "--output",
@@ -41,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"one of {', '.join(formats.WRITABLE)} (default: told from OUT's name, else jsonl)",
     )
+    add_encoding_option(parser)
     add("--text-column", metavar="NAME", help="the column or JSON field with the text (default: text)")
     add("--id-column", metavar="NAME", help="the column or JSON field with the id (default: id)")
     add("--ontonotes", metavar="DIR", help="your OntoNotes as CoNLL-2012 files, for the words of ISNotes")
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     def report(error: InputError) -> None:
         nonlocal errors
         errors += 1
-        say(f"anaphora: error: {printable(str(error))}")
+        complain("error", error)
 
     names = args.inputs or ["-"]
     target = standard_output() if args.output in (None, "-") else args.output
@@ -68,6 +68,7 @@ def run(args: argparse.Namespace) -> int:
                 text_column=args.text_column,
                 id_column=args.id_column,
                 ontonotes=args.ontonotes,
+                encoding=args.encoding,
             )
             for doc in docs:
                 if doc.id is None and len(names) > 1:

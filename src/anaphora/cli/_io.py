@@ -12,7 +12,10 @@ A command adds the options in `configure`, and in `run` it does:
 from __future__ import annotations
 
 import argparse
+import glob
 import gzip
+import io
+import math
 import sys
 import time
 import warnings
@@ -23,7 +26,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from anaphora import formats
-from anaphora._files import atomic_write, check_not_input
+from anaphora._files import atomic_write, check_encoding, check_not_input
 from anaphora.batch import (
     PARQUET,
     Feed,
@@ -37,12 +40,14 @@ from anaphora.batch import (
     Runner,
     here,
     spread,
+    take_standard_input,
     usable_cores,
 )
+from anaphora.cli import _known
+from anaphora.cli._console import Terminal, complain
 from anaphora.cli._progress import progress_bar, say
 from anaphora.document import Document
 from anaphora.errors import AnaphoraError, InputError
-from anaphora.view import printable
 
 if TYPE_CHECKING:
     from anaphora._resolver import Resolver
@@ -59,11 +64,60 @@ def positive(value: str) -> int:
     return int(value)
 
 
-def add_input_options(parser: argparse.ArgumentParser) -> None:
-    """Add `INPUT...`, `--from`, `--text-column`, `--id-column` and `--example`."""
+def share(value: str) -> float:
+    """The type of an option that takes a number from 0 to 1."""
+    try:
+        number = float(value)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 1:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a number from 0 to 1")
+    return number
+
+
+def _encoding(value: str) -> str:
+    try:
+        check_encoding(value)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(error.cause) from None
+    return value
+
+
+class _Wildcards(argparse.Action):
+    """Expands `*.txt`, which the shells of Windows leave to the program."""
+
+    def __call__(self, _: Any, args: argparse.Namespace, names: Any, __: Any = None) -> None:
+        def expanded(name: str) -> list[str]:
+            is_pattern = sys.platform == "win32" and ("*" in name or "?" in name)
+            return (is_pattern and sorted(glob.glob(name.replace("[", "[[]")))) or [name]  # noqa: PTH207
+
+        setattr(args, self.dest, [each for name in names for each in expanded(name)])
+
+
+def add_encoding_option(parser: argparse._ActionsContainer) -> None:
+    """Add `--encoding`."""
     parser.add_argument(
-        "inputs", nargs="*", metavar="INPUT", help="files or folders; none, or -, for standard input"
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="the input's encoding, such as cp1251 (default: UTF-8, UTF-16, UTF-32 or Windows-1252)",
     )
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """Add `INPUT...`."""
+    parser.add_argument(
+        "inputs",
+        nargs="*",
+        action=_Wildcards,
+        metavar="INPUT",
+        help="files or folders; none, or -, for standard input",
+    )
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    """Add `INPUT...`, `--from`, `--encoding`, `--text-column`, `--id-column` and `--example`."""
+    add_inputs(parser)
     group = parser.add_argument_group("input")
     group.add_argument(
         "--from",
@@ -71,6 +125,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"{', '.join(formats.READABLE)}, {PARQUET} (default: told from each input)",
     )
+    add_encoding_option(group)
     group.add_argument("--text-column", metavar="NAME", help="the column or JSON field with the text")
     group.add_argument("--id-column", metavar="NAME", help="the column or JSON field with the id")
     group.add_argument("--example", action="store_true", help="take a short bundled text as the input")
@@ -103,10 +158,11 @@ def add_loading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGr
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
-    """Add the options for loading a model, and `--given-mentions`."""
+    """Add the options for loading a model, `--given-mentions`, `--cast` and `--corrections`."""
     add_loading_options(parser).add_argument(
         "--given-mentions", action="store_true", help="group the input's own mentions and find no others"
     )
+    _known.add_options(parser)
 
 
 def add_scale_options(parser: argparse.ArgumentParser) -> None:
@@ -132,7 +188,7 @@ def loading_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def input_paths(args: argparse.Namespace) -> list[Path]:
     """The files and folders that the command reads, with the file behind a redirected standard input."""
-    names = args.inputs or [_STANDARD]
+    names = [*(args.inputs or [_STANDARD]), *_known.files(args).values()]
     return [Path("/dev/stdin" if name == _STANDARD else name) for name in names]
 
 
@@ -142,10 +198,14 @@ def standard_output() -> IO[Any]:
 
 
 @contextmanager
-def open_output(args: argparse.Namespace) -> Iterator[Callable[[str], object]]:
-    """Give a function that writes text to `-o`, which may not be an input, or else to standard output."""
+def open_output(args: argparse.Namespace, *, is_styled: bool = False) -> Iterator[Callable[[str], object]]:
+    """Give a function that writes text to `-o`, which may not be an input, or else to standard output.
+
+    On a terminal, control characters are spelt out, unless the text `is_styled` and has been made safe.
+    """
     if args.output is None:
-        yield _write_standard
+        raw = sys.stdout.raw if is_styled and isinstance(sys.stdout, Terminal) else None
+        yield partial(_send, raw or standard_output())
         return
     check_output(args)
     with ExitStack() as stack:
@@ -165,9 +225,9 @@ def is_gzipped(name: str) -> bool:
     return Path(name).suffix.lower() == ".gz"
 
 
-def _write_standard(text: str) -> None:
-    stream = standard_output()
-    stream.write(text if stream is sys.stdout else text.encode("utf-8", "backslashreplace"))
+def _send(stream: IO[Any], text: str) -> None:
+    is_binary = isinstance(stream, io.RawIOBase | io.BufferedIOBase)
+    stream.write(text.encode("utf-8", "backslashreplace") if is_binary else text)
     stream.flush()
 
 
@@ -183,6 +243,7 @@ class Batch:
         if args.example and args.inputs:
             raise InputError("--example takes the place of INPUT; give one or the other")
         self._args = args
+        self._known = _known.read(args)
         self._failures = 0
         self._successes = 0
         self._held: InputError | None = None
@@ -204,8 +265,10 @@ class Batch:
         With `keep_chains`, one that has chains already is left as it is, unless an option asks for a model.
         """
         args = self._args
-        keep = keep_chains and not (args.model or args.scheme or args.given_mentions)
-        return Job(args.model or "fast", loading_options(args), args.given_mentions, keep, finish)
+        keep = keep_chains and not (args.model or args.scheme or args.given_mentions or "cast" in self._known)
+        return Job(
+            args.model or "fast", loading_options(args), args.given_mentions, keep, finish, **self._known
+        )
 
     def report(self, error: InputError, doc: Document | None = None) -> None:
         """Print the error of one record or document, and let the command fail once it has done the rest."""
@@ -230,6 +293,8 @@ class Batch:
     def results(self, job: Job, journal: Journal | None = None) -> Generator[tuple[Record, Any], None, None]:
         """Each good record with its result, in order; with a journal, those that it does not have."""
         produce = self._producer()
+        if job.corrections:
+            produce = _known.matched(produce, job.corrections, job.files["corrections"])
         if journal:
             produce = journal.remaining(produce)
             self._successes = journal.saved.documents
@@ -260,7 +325,7 @@ class Batch:
 
     def _release(self) -> None:
         if self._held is not None:
-            say(f"anaphora: error: {printable(str(self._held))}".replace("\n", " "))
+            complain("error", str(self._held).replace("\n", " "))
             self._held = None
 
     def _warn(self, record: Record) -> None:
@@ -269,7 +334,7 @@ class Batch:
             if message not in self._warned and isinstance(record.content, Document):
                 self._warned.add(message)
                 place = f"document {record.content.id}: " if record.content.id else ""
-                say(f"anaphora: warning: {printable(place + message)}".replace("\n", " "))
+                complain("warning", (place + message).replace("\n", " "))
 
     @contextmanager
     def _bar(self) -> Iterator[Callable[[], None]]:
@@ -293,14 +358,14 @@ class Batch:
                 yield record, result
             show()
         if self._held is not None:
-            raise InputError(printable(str(self._held)).replace("\n", " "))
+            raise InputError(str(self._held).replace("\n", " "))
 
     def _producer(self) -> Producer:
         args = self._args
         if args.example:
             return _example
         sources = [_standard_input() if n == _STANDARD else Path(n) for n in args.inputs or [_STANDARD]]
-        return Inputs(sources, args.input_format, args.text_column, args.id_column)
+        return Inputs(sources, args.input_format, args.text_column, args.id_column, args.encoding)
 
 
 def _example(put: Put) -> None:
@@ -308,7 +373,7 @@ def _example(put: Put) -> None:
 
 
 def _run_with_bar(runner: Runner, doc: Document) -> Any:
-    with progress_bar("words", printable(doc.id or "")[:30]) as advance:
+    with progress_bar("words", (doc.id or "")[:30]) as advance:
         return runner(doc, advance)
 
 
@@ -316,7 +381,10 @@ def _standard_input() -> IO[Any]:
     if sys.stdin is None:
         raise InputError("standard input is closed; name a file to read")
     if sys.stdin.isatty():
-        say("anaphora: type a text and end it with Ctrl-D, or try --example")
+        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        say(f"anaphora: type a text and end it with {keys}, or try --example")
+    elif sys.platform == "win32" and sys.stdin is sys.__stdin__:
+        return take_standard_input(buffering=0)
     # Unbuffered, since Python aborts at exit if a thread is still waiting inside the buffer.
     stream: IO[Any] = getattr(sys.stdin, "buffer", sys.stdin)
     return getattr(stream, "raw", stream)

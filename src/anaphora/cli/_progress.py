@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from anaphora.view import printable
+
 _DELAY = 1.0
 
 
@@ -18,7 +20,13 @@ def progress_bar(unit: str, label: str = "", start: int = 0) -> Iterator[Callabl
     from tqdm import tqdm
 
     with tqdm(
-        desc=label, unit=f" {unit}", initial=start, miniters=0, delay=_DELAY, leave=False, dynamic_ncols=True
+        desc=printable(label),
+        unit=f" {unit}",
+        initial=start,
+        miniters=0,
+        delay=_DELAY,
+        leave=False,
+        dynamic_ncols=True,
     ) as bar:
 
         def advance(done: int, total: int | None) -> None:
@@ -29,7 +37,8 @@ def progress_bar(unit: str, label: str = "", start: int = 0) -> Iterator[Callabl
 
 
 def say(line: str) -> None:
-    """Print a line on standard error, above any bar."""
+    """Print a line on standard error, above any bar. Nothing in it can steer a terminal."""
+    line = printable(line)
     if sys.stderr.isatty():
         from tqdm import tqdm
 

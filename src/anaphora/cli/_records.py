@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import hashlib
 import json
+import os
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from anaphora.batch import PARQUET, Job, Journal, has_parquet_name
+from anaphora.batch import MODEL_FILES, PARQUET, Job, Journal, has_parquet_name
 from anaphora.cli import _io
 from anaphora.cli._progress import say
 from anaphora.errors import InputError
@@ -48,6 +50,11 @@ def write(
         from anaphora.batch import RESOLVED, REWRITTEN, write_parquet
     settings = {"command": args.command, "to": to, "model": job.model, "keep_chains": job.keep_chains}
     settings |= {"scheme": job.options["scheme"], "given_mentions": job.given_mentions} | (options or {})
+    settings |= {
+        "cast": _digest(job.cast),
+        "corrections": _digest(job.corrections and [*job.corrections.items()]),
+    }
+    settings |= {"encoding": args.encoding, MODEL_FILES: _model_digest(job.model)}
     gzipped = to == PARQUET or _io.is_gzipped(args.output)
     with Journal(args.output, settings, resume=args.resume, gzipped=gzipped) as journal:
         had_failures = journal.saved.has_failures
@@ -67,6 +74,24 @@ def write(
                 say(f"anaphora: stopped; --resume goes on after document {journal.saved.documents:,}")
             raise
     return int(had_failures) or batch.status
+
+
+def _digest(value: Any) -> str | None:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12] if value else None
+
+
+def _model_digest(model: str) -> str | None:
+    """Of the model in a user's folder, which training may have replaced. Options may follow its name."""
+    for folder in map(Path, filter(None, (model, model.rpartition(":")[0]))):
+        if os.path.isfile(folder / "model.json"):  # noqa: PTH113
+            digests = []
+            for path in sorted(
+                [folder / "model.json", *folder.rglob("*.onnx"), *folder.rglob("*.safetensors")]
+            ):
+                with path.open("rb") as stream:
+                    digests.append(hashlib.file_digest(stream, "sha256").hexdigest())
+            return _digest(digests)
+    return None
 
 
 def _fill(journal: Journal, batch: _io.Batch, job: Job, *, with_rows: bool) -> None:

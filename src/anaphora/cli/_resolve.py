@@ -37,15 +37,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help=f"also mark entities that are mentioned once, which only {_FOR_PEOPLE} and html leave out",
     )
+    parser.add_argument(
+        "--keep-chains", action="store_true", help="leave a document that has chains as it is"
+    )
     _io.add_model_options(parser)
     _io.add_scale_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.keep_chains and (args.model or args.scheme or args.given_mentions or args.cast):
+        raise InputError("--keep-chains does not go with --model, --scheme, --given-mentions or --cast")
     batch = _io.Batch(args)
     to = _format(args)
     if to in _records.FORMATS:
-        return _records.write(batch, args, to, batch.job(resolved_line))
+        return _records.write(batch, args, to, batch.job(resolved_line, keep_chains=args.keep_chains))
     _records.refuse_resume(args)
     {_FOR_PEOPLE: _show, "html": _draw}.get(to, _write)(batch, args)
     return batch.status
@@ -67,13 +72,13 @@ def _draw(batch: _io.Batch, args: argparse.Namespace) -> None:
     from anaphora.view.html import page
 
     with _io.open_output(args) as write:
-        write(page(batch.resolved(), singletons=args.singletons))
+        write(page(batch.resolved(keep_chains=args.keep_chains), singletons=args.singletons))
 
 
 def _write(batch: _io.Batch, args: argparse.Namespace) -> None:
     target = args.output or _io.standard_output()
     with formats.writer(target, args.to, inputs=_io.input_paths(args)) as write:
-        for doc in batch.resolved():
+        for doc in batch.resolved(keep_chains=args.keep_chains):
             try:
                 write(doc)
             except InputError as error:
@@ -82,8 +87,8 @@ def _write(batch: _io.Batch, args: argparse.Namespace) -> None:
 
 def _show(batch: _io.Batch, args: argparse.Namespace) -> None:
     colour = args.output is None and wants_colour(sys.stdout)
-    with _io.open_output(args) as write:
-        for number, doc in enumerate(batch.resolved()):
+    with _io.open_output(args, is_styled=True) as write:
+        for number, doc in enumerate(batch.resolved(keep_chains=args.keep_chains)):
             if number or not _is_whole_input(doc, args):
                 name = " ".join(printable(doc.id or str(number + 1)).split())
                 write(("\n" if number else "") + f"== {name} ==\n")

@@ -26,6 +26,7 @@ def read(
     id_column: str | None = None,
     ontonotes: PathLike | None = None,
     encoding: str | None = None,
+    name: str | None = None,
 ) -> Iterator[Document]:
     """The documents in a file, in a folder and those below it, or in a binary or text stream.
 
@@ -35,16 +36,17 @@ def read(
     A bad record or file raises `InputError`, or is passed to `on_error` while the rest go on.
     `text_column` and `id_column` name the columns of a table or the fields of JSON records.
     `ontonotes` is the user's copy of OntoNotes as CoNLL-2012 files, which ISNotes needs for its words.
-    `encoding` is needed for text that is not in UTF-8, UTF-16, UTF-32 or Windows-1252.
+    `encoding` is needed for text that is not in UTF-8, UTF-16, UTF-32 or Windows-1252. `name` is
+    a stream's file name, such as an upload's: it tells the format and the id, and no such file is looked for.
     """
-    name = None if format is None else canonical(format)
+    format = None if format is None else canonical(format)
     check_encoding(encoding)
     options = Options(on_error, text_column, id_column, Path(ontonotes) if ontonotes else None, encoding)
     if isinstance(source, (str, os.PathLike)):
-        return _read_path(Path(source), name, options)
+        return _read_path(Path(source), format, options)
     if not hasattr(source, "read"):
         raise InputError(f"cannot read a {type(source).__name__}: give a path or an open file")
-    return _read_stream(source, name, options)
+    return _read_stream(source, name, format, options)
 
 
 def _documents(source: Source, format: str | None) -> Iterator[Document]:
@@ -54,12 +56,14 @@ def _documents(source: Source, format: str | None) -> Iterator[Document]:
         yield doc
 
 
-def _read_stream(stream: IO[Any], format: str | None, options: Options) -> Iterator[Document]:
-    name = getattr(stream, "name", None)
-    name = name if isinstance(name, str) else "<stream>"
-    path = Path(name) if Path(name).is_file() else None
+def _read_stream(
+    stream: IO[Any], name: str | None, format: str | None, options: Options
+) -> Iterator[Document]:
+    own = getattr(stream, "name", None)
+    own = own if isinstance(own, str) else "<stream>"
+    path = Path(own) if not name and os.path.isfile(own) else None  # noqa: PTH113
     try:
-        yield from _documents(Source(stream, name, path, options), format)
+        yield from _documents(Source(stream, name or own, path, options), format)
     except InputError as error:
         options.report(error)
 

@@ -59,8 +59,8 @@ class Source:
         self.name = name
         self.path = path
         self.options = options
-        self.stem = Path(plain_name(path)).stem if path else name.strip("<>")
-        self.ending = Path(plain_name(Path(name))).suffix.lower()
+        plain = Path(plain_name(Path(name)))
+        self.stem, self.ending = plain.stem if path else plain.stem.strip("<>"), plain.suffix.lower()
         # What the ids of texts are made of. In a folder it has the subfolders too, which keeps ids distinct.
         self.label = self.stem
         self._reader = Reader(stream, name, options.encoding)

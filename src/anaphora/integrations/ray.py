@@ -14,8 +14,10 @@ from anaphora.batch import (
     Job,
     Runner,
     array,
+    chat_column_of,
     document_of,
     free_name,
+    is_null,
     pa,
     result_arrays,
     text_column_of,
@@ -38,12 +40,20 @@ class _Mapper:
         is_arrow = isinstance(batch, pa.Table)
         names = list(batch.column_names if is_arrow else batch.keys())
         source = text_column_of(self._text_column, names)
-        cells = batch[source].to_pylist() if is_arrow else batch[source].tolist()
-        outcomes = [self._outcome(cell, source) for cell in cells]
+        chat = None if self._text_column else chat_column_of(names)
+        cells, chats = (
+            batch[n].to_pylist() if is_arrow else batch[n].tolist() for n in (source, chat or source)
+        )
+        outcomes = [
+            self._outcome(other, chat)
+            if chat and is_null(cell) and not is_null(other)
+            else self._outcome(cell, source)
+            for cell, other in zip(cells, chats, strict=True)
+        ]
         results = [None if isinstance(each, InputError) else each for each in outcomes]
         errors = [str(each) if isinstance(each, InputError) else None for each in outcomes]
         kinds = dict(self._kinds)
-        if source == "messages":  # Offsets count in the transcript.
+        if chat:  # Offsets count in the transcript.
             kinds.setdefault("text", pa.string())
         added = result_arrays(results, kinds) | {"error": array(errors, pa.string())}
         added = {free_name(name, names): column for name, column in added.items()}
@@ -59,7 +69,7 @@ class _Mapper:
 
     def _outcome(self, cell: Any, column: str) -> Any:
         try:
-            doc = document_of(cell.tolist() if hasattr(cell, "tolist") else cell, column)
+            doc = document_of(cell, column)
         except InputError as error:
             return error
         return self._runner(doc)
@@ -68,13 +78,15 @@ class _Mapper:
 class Resolve(_Mapper):
     """Adds `chains` and the rest of a resolved document to each row, and `error` for a row that has none.
 
-    Other keyword arguments go to `anaphora.load`. Keep `threads` at the `num_cpus` of a worker.
+    `cast` goes to the resolver, and other keyword arguments to `anaphora.load`.
+    Keep `threads` at the `num_cpus` of a worker.
     """
 
     def __init__(
         self, model: str = "fast", *, text_column: str | None = None, threads: int = 1, **options: Any
     ) -> None:
-        super().__init__(Job(model, options, finish=to_dict), threads, text_column, RESOLVED)
+        cast = options.pop("cast", None)
+        super().__init__(Job(model, options, finish=to_dict, cast=cast), threads, text_column, RESOLVED)
 
 
 class Rewrite(_Mapper):
@@ -87,7 +99,8 @@ class Rewrite(_Mapper):
         self, model: str = "fast", *, text_column: str | None = None, threads: int = 1, **options: Any
     ) -> None:
         rewriting = {key: options.pop(key) for key in inspect.signature(rewrite).parameters if key in options}
-        job = Job(model, options, finish=partial(_rewritten, **rewriting))
+        cast = options.pop("cast", None)
+        job = Job(model, options, finish=partial(_rewritten, **rewriting), cast=cast)
         super().__init__(job, threads, text_column, {"rewritten": pa.string(), **REWRITTEN})
 
 

@@ -1,6 +1,7 @@
 """The HTTP service on a loopback port. Its model is a stand-in that can be held up, except at the end."""
 
 import base64
+import gzip
 import http.client
 import json
 import logging
@@ -12,7 +13,9 @@ import subprocess
 import sys
 import threading
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
@@ -23,11 +26,12 @@ from anaphora._serial import to_dict
 from anaphora.cli import main
 
 pytest.importorskip("fastapi")
-uvicorn = pytest.importorskip("uvicorn")
-from anaphora.integrations.server import create_app
+pytest.importorskip("uvicorn")
+from anaphora.integrations.server import Server, create_app
 
 KEY = {"Authorization": "Bearer sesame"}
 JSON = {"Content-Type": "application/json"}
+LINES = KEY | {"Accept": "application/x-ndjson"}
 STORY = "{1 Marta} sold {1 her} bicycle.\n\n{1 She} walks."
 
 
@@ -39,8 +43,10 @@ class Marked:
     def __init__(self):
         self.go, self.seen = threading.Event(), []
 
-    def __call__(self, doc, scheme):
+    def __call__(self, doc, scheme, progress=None):
         self.seen.append(doc.text)
+        while doc.text == "endless" and not self.go.wait(0.01):
+            progress(5, 10)
         if doc.text == "hold":
             assert self.go.wait(60)
         if doc.text.startswith("crash"):
@@ -65,7 +71,8 @@ class Client:
         response = connection.getresponse()
         self.headers, text = response.headers, response.read().decode()
         connection.close()
-        return response.status, json.loads(text) if "json" in response.headers["Content-Type"] else text
+        is_json = response.headers["Content-Type"] == "application/json"
+        return response.status, json.loads(text) if is_json else text
 
     def await_requests(self, count):
         deadline = time.monotonic() + 60
@@ -74,17 +81,36 @@ class Client:
             time.sleep(0.01)
 
 
+@contextmanager
+def serving(model, **options):
+    server = Server(create_app(model, api_key="sesame", workers=1, **options))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield Client(listener.getsockname()[1])
+        finally:
+            server.should_exit = True
+            thread.join(60)
+        assert not thread.is_alive()
+
+
 @pytest.fixture(scope="module")
 def service():
     model = Marked()
-    app = create_app(model, api_key="sesame", workers=1, queue=1, max_body=10_000)
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield Client(listener.getsockname()[1]), model
-        server.should_exit = True
-        thread.join()
+    with serving(model, queue=1, max_body=10_000) as client:
+        yield client, model
+
+
+@pytest.fixture(scope="module")
+def real(resolver):
+    """A client of the service with its real model and limits."""
+    with serving(resolver) as client:
+        yield client
+
+
+def upload(name, data):
+    return {"file": {"name": name, "base64": base64.b64encode(data).decode()}}
 
 
 @pytest.fixture
@@ -138,6 +164,7 @@ def test_the_key(client):
         assert client("/resolve", {"text": "a"}, headers)[0] == 200
     for value in ("", "Bearer", "Bearer sesam", "Bearer sésame", "Basic !é", "sesame"):
         assert client("/resolve", {"text": "a"}, {"Authorization": value})[0] == 401
+    assert client("/health", headers={})[1]["needs_key"]
 
 
 @pytest.mark.parametrize(
@@ -158,6 +185,16 @@ def test_the_key(client):
         ("/resolve/batch", {"documents": ["a", {"text": 1}]}, 422, "documents[1].text"),
         ("/resolve/batch", {"documents": ["a", {"id": "b"}]}, 422, "documents[1].text"),
         ("/resolve/batch", {"documents": ["a"] * 257}, 422, "documents"),
+        ("/resolve", {"text": "a", "cast": "cast.json"}, 422, "cast"),
+        ("/resolve", {"text": "a", "corrections": []}, 422, "corrections"),
+        ("/resolve", dict.fromkeys(["text", *"abcdefghijklmnopqrstuvwxyz"], "a"), 422, "a"),
+        ("/view", {"text": "a"} | upload("a.txt", b"a"), 422, "file"),
+        ("/view", {"file": {"name": "a.txt", "base64": "é"}}, 422, "file.base64"),
+        ("/view", upload("a.png", b"\x89PNG\0\0"), 422, "file"),
+        ("/view", upload("a.txt.gz", gzip.compress(b"a" * 100_001)), 422, "file"),
+        ("/view", upload("a.jsonl", b'{"text": "a"}\n' * 257), 422, "file"),
+        ("/view", upload("a.txt", b"a") | {"document": 1}, 422, "document"),
+        ("/view", upload("a.csv", b"text\na\nb\n") | {"corrections": {}}, 422, "document"),
         ("/rewrite", {"text": "a", "threshold": 90}, 422, "threshold"),
         ("/chunk", {"text": "a", "size": 10, "overlap": 9}, 422, "overlap"),
         ("/chunk", {"text": "a", "boundaries": [5]}, 422, "boundaries"),
@@ -167,6 +204,98 @@ def test_the_key(client):
 def test_a_malformed_request_names_the_field(client, route, body, status, field):
     found, answer = client(route, body)
     assert (found, answer["field"]) == (status, field)
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status"),
+    [
+        ("/resolve", {"messages": [1] * 200_000}, 422),
+        ("/resolve", {"messages": [{}] * 400_000}, 413),
+        ("/resolve", {"text": "", "cast": [1] * 200_000}, 422),
+        ("/resolve", dict.fromkeys(range(50_000), 1), 422),
+        ("/resolve/batch", {"documents": [{"messages": [1] * 200_000}]}, 422),
+        ("/rewrite", {"text": "", "names": dict.fromkeys(range(50_000), 1)}, 422),
+        ("/chunk", {"text": "", "boundaries": [None] * 200_000}, 422),
+        ("/resolve", {"text": "", "meta": {"in strings": '\\"[' * 400_000}}, 200),
+    ],
+    ids=range(8),
+)
+def test_a_body_of_many_faults_takes_little_memory(real, route, body, status):
+    data = json.dumps(body).encode()
+    real("/health")
+    tracemalloc.start()
+    try:
+        assert real(route, data)[0] == status
+        assert tracemalloc.get_traced_memory()[1] < 15e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_cast_and_corrections(real):
+    text = "Marta met Ana. She smiled."
+
+    def she(answer):
+        return next(c["name"] for c in answer["chains"] if any(m["text"] == "She" for m in c["mentions"]))
+
+    cast = [{"name": "Marta Voll", "aliases": ["Marta"]}]
+    fixes = [{"same": [[span, [15, 18]]]} for span in ([0, 5], [10, 13])]
+    documents = [{"text": text, "corrections": each} for each in fixes]
+    results = real("/resolve/batch", {"documents": documents, "cast": cast})[1]["results"]
+    assert list(map(she, results)) == ["Marta Voll", "Ana"]
+    assert real("/rewrite", documents[1])[1]["text"] == "Marta met Ana. Ana smiled."
+    assert "Marta Voll" in real("/view", upload("a.txt", text.encode()) | {"cast": cast})[1]
+    for body, field in (
+        ({"documents": [text], "cast": cast * 2}, "cast"),
+        ({"documents": [{"text": text, "cast": [{}]}]}, "documents[0].cast"),
+        ({"documents": [text, {"text": "Hi", "corrections": fixes[0]}]}, "documents[1].corrections"),
+    ):
+        assert real("/resolve/batch", body)[1]["field"] == field
+
+
+def test_a_file_is_drawn(client, model, tmp_path):
+    status, page = client("/view", upload("tale.txt.gz", gzip.compress("Zoë left.".encode("utf-16"))))
+    assert status == 200 and 'data-document="tale"' in page
+    table = upload("texts.csv", b"text\nOne.\nTwo.\n")
+    assert client("/view", table)[1].count("data-document=") >= 2
+    client("/view", table | {"document": 1})
+    assert model.seen == ["Zoë left.", "One.", "Two.", "Two."]
+
+    stored = json.dumps(to_dict(marked(STORY))).encode()
+    assert "Marta" in client("/view", upload("result.json", stored))[1] and len(model.seen) == 4
+
+    (tmp_path / "own.txt").write_text("Private words")
+    (tmp_path / "own.ann").write_text("")
+    status, answer = client("/view", upload(str(tmp_path / "own.ann"), b"T1\tPER 0 7\tPrivate\n"))
+    assert status == 422 and "words" not in str(answer)
+
+
+def test_progress_comes_before_the_page_or_the_error(client, model):
+    connection = client.open("/view", {"text": "endless"}, LINES)
+    response = connection.getresponse()
+    assert json.loads(response.readline()) == {"read": 5, "words": 10, "document": 0, "documents": 1}
+    model.go.set()
+    assert "endless" in json.loads(response.readline())["page"]
+    connection.close()
+    assert json.loads(client("/view", upload("a.png", b"\x89PNG\0\0"), LINES)[1])["field"] == "file"
+    assert client("/view", {}, LINES)[0] == 422
+
+
+def test_hanging_up_cancels_a_page(client, model):
+    connection = client.open("/view", {"text": "endless"}, LINES)
+    with connection.getresponse() as response:
+        response.readline()
+    connection.close()
+    assert client("/resolve", {"text": "The only worker is free."})[0] == 200
+
+
+def test_a_client_that_stops_reading_does_not_keep_the_service_alive(monkeypatch):
+    monkeypatch.setattr("anaphora.integrations.server._running._STALL_SECONDS_AT_EXIT", 0.1)
+    with serving(Marked(), max_body=50_000_000) as client:
+        connection = client.open("/resolve", {"text": "a", "meta": {"long": "a" * 20_000_000}})
+        response = connection.getresponse()
+    with pytest.raises((http.client.IncompleteRead, ConnectionError)):
+        response.read()
+    connection.close()
 
 
 def test_a_form_is_told_to_be_json(client):

@@ -15,7 +15,7 @@ import anaphora
 from anaphora.batch import usable_cores
 from anaphora.cli import _io
 from anaphora.cli._progress import say
-from anaphora.errors import AnaphoraWarning, InputError, MissingExtraError
+from anaphora.errors import AnaphoraWarning, InputError
 
 EXAMPLE = """anaphora serve
   ANAPHORA_API_KEY=secret anaphora serve --host 0.0.0.0 --port 8080"""
@@ -71,11 +71,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        import uvicorn
-    except ImportError as error:
-        raise MissingExtraError.of("serve", "The HTTP service") from error
-    from anaphora.integrations.server import create_app
+    from anaphora.integrations.server import Server, create_app
 
     key = os.environ.get(_KEY)
     if key is not None and not key.strip():
@@ -96,9 +92,9 @@ def run(args: argparse.Namespace) -> int:
             queue=args.queue,
             max_body=args.max_body,
         )
-        # A warning may quote a text, and so may an address in uvicorn's access log.
+        # A warning may quote a text.
         warnings.simplefilter("ignore", AnaphoraWarning)
-        server = uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none"))
+        server = Server(app)
         # uvicorn raises the signal again once it has finished the accepted requests. That is a clean end.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, server.handle_exit)

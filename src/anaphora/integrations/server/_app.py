@@ -1,17 +1,16 @@
-"""The routes, and the threads that do their work while the event loop stays free."""
+"""The routes."""
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+import json
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, Response
+from fastapi.responses import HTMLResponse, Response, StreamingResponse
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
@@ -22,18 +21,23 @@ from anaphora.errors import InputError
 from anaphora.formats import dumps
 from anaphora.integrations.server import _schema as schema
 from anaphora.integrations.server._guard import Guard, Load, problem
-from anaphora.integrations.server._schema import BadField
+from anaphora.integrations.server._schema import BadField, blaming
+from anaphora.integrations.server._upload import documents_of
+from anaphora.integrations.server._work import Watch, Work
 from anaphora.rewriting import SIZE, chunk, rewrite
 
 if TYPE_CHECKING:
     from anaphora._resolver import Resolver
 
 _Finish = Callable[[Document], str]
+_LINES = "application/x-ndjson"
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": schema.Problem, "description": description}
     for status, description in {
+        400: "The body is not JSON.",
         401: "The service has an API key, and the request does not give it.",
         413: "The body is over the limit.",
+        415: "The body is compressed, or not declared to be JSON.",
         422: "A field is missing or wrong.",
         503: "The queue is full. `Retry-After` says how many seconds to wait.",
     }.items()
@@ -59,7 +63,7 @@ def create_app(
         raise InputError("workers and max_body must be at least 1, and queue at least 0")
     if api_key is not None and not api_key.strip():
         raise InputError("the API key is empty")
-    work, load = _Work(resolver, workers), Load(workers + queue)
+    work, load = Work(workers), Load(workers + queue)
     # FastAPI's own telemetry would record the messages of exceptions, which may quote a text.
     private: dict[str, Any] = {"telemetry": {"logs": False, "tracing": False, "auto_configure": False}}
     app = FastAPI(
@@ -73,26 +77,32 @@ def create_app(
     app.add_middleware(Guard, api_key=api_key, max_body=max_body, load=load)
     for kind in (RequestValidationError, BadField, HTTPException):
         app.add_exception_handler(kind, _refuse)
-    _add_work_routes(app, work, has_key=api_key is not None)
+    _add_work_routes(app, _Answers(resolver, work, max_body), has_key=api_key is not None)
 
     @app.head("/health", include_in_schema=False)
     @app.get("/health")
     async def health() -> schema.Health:
         """Answers at once, however busy the service is, and needs no key."""
         return schema.Health(
-            status="ok", model=name, version=app.version, requests=load.requests, capacity=load.capacity
+            status="ok",
+            model=name,
+            version=app.version,
+            requests=load.requests,
+            capacity=load.capacity,
+            needs_key=api_key is not None,
+            max_body=max_body,
         )
 
     @app.get("/", include_in_schema=False)
     async def front() -> Response:
         from anaphora.view.html import front_page
 
-        return HTMLResponse(front_page())
+        return HTMLResponse(front_page(needs_key=api_key is not None))
 
     return app
 
 
-def _add_work_routes(app: FastAPI, work: _Work, *, has_key: bool) -> None:
+def _add_work_routes(app: FastAPI, answers: _Answers, *, has_key: bool) -> None:
     # The guard checks the key. This only tells the OpenAPI page to ask for it.
     security = [Depends(HTTPBearer(auto_error=False))] if has_key else []
 
@@ -102,93 +112,99 @@ def _add_work_routes(app: FastAPI, work: _Work, *, has_key: bool) -> None:
     @post("/resolve", schema.Resolved)
     async def resolve_one(body: schema.ResolveOne, request: Request) -> Response:
         """Find the chains in a text."""
-        return await work.one(request, body, _resolved)
+        return await answers.one(request, body, _resolved)
 
     @post("/resolve/batch", schema.ResolvedMany)
     async def resolve_many(body: schema.ResolveMany, request: Request) -> Response:
         """Find the chains in each of several texts."""
-        return await work.many(request, body, _resolved)
+        return await answers.many(request, body, _resolved)
 
     @post("/rewrite", schema.Rewritten)
     async def rewrite_one(body: schema.RewriteOne, request: Request) -> Response:
         """Replace pronouns by the names of what they refer to."""
-        return await work.one(request, body, _rewriting(body))
+        return await answers.one(request, body, _rewriting(body))
 
     @post("/rewrite/batch", schema.RewrittenMany)
     async def rewrite_many(body: schema.RewriteMany, request: Request) -> Response:
         """Replace the pronouns in each of several texts."""
-        return await work.many(request, body, _rewriting(body))
+        return await answers.many(request, body, _rewriting(body))
 
     @post("/chunk", schema.Chunked)
     async def chunk_one(body: schema.ChunkOne, request: Request) -> Response:
         """Cut a text into passages that stand alone."""
-        return await work.one(request, body, _chunking(body))
+        return await answers.one(request, body, _chunking(body))
 
     @post("/chunk/batch", schema.ChunkedMany)
     async def chunk_many(body: schema.ChunkMany, request: Request) -> Response:
         """Cut each of several texts into passages."""
-        return await work.many(request, body, _chunking(body))
+        return await answers.many(request, body, _chunking(body))
 
-    @app.post("/view", response_class=HTMLResponse, responses=_REFUSALS, dependencies=security)
-    async def view(body: schema.ResolveOne, request: Request) -> Response:
-        """Show the chains of a text as a web page."""
-        from anaphora.view.html import page
+    pages = _REFUSALS | {200: {"content": {_LINES: {}}}}
 
-        return await work.one(request, body, lambda doc: page([doc]), "text/html")
+    @app.post("/view", response_class=HTMLResponse, responses=pages, dependencies=security)
+    async def view(body: schema.View, request: Request) -> Response:
+        """Show the chains of a text or a file as a web page.
+
+        With `Accept: application/x-ndjson`, lines of progress come first, and then `page` or `error`.
+        """
+        return await answers.view(request, body)
 
 
-class _Work:
-    """Runs texts in order of arrival. A batch takes a new turn for each text, and so holds nobody up."""
+class _Answers:
+    """Checks at once what is quick to check. All that grows with a text waits for its turn on a thread."""
 
-    def __init__(self, resolver: Resolver, workers: int) -> None:
-        self._resolver = resolver
-        self._turns = asyncio.Semaphore(workers)
-        self._threads = ThreadPoolExecutor(workers, "anaphora")
+    def __init__(self, resolver: Resolver, work: Work, max_body: int) -> None:
+        self._resolver, self._work, self._max_body = resolver, work, max_body
 
-    @asynccontextmanager
-    async def lifespan(self, _: FastAPI) -> AsyncIterator[None]:
-        with self._threads:
-            yield
-
-    async def one(
-        self, request: Request, body: Any, finish: _Finish, kind: str = "application/json"
-    ) -> Response:
-        scheme = self._scheme(body)
-        doc = await asyncio.to_thread(body.document)
-        answer = await self._run(request, doc, scheme, finish, "")
-        return Response(answer.encode("utf-8", "replace"), media_type=kind)
+    async def one(self, request: Request, body: Any, finish: _Finish) -> Response:
+        self._check(body, {"": body})
+        return _response(await self._work.run(request, partial(self._answer, body, body, finish, "")))
 
     async def many(self, request: Request, body: Any, finish: _Finish) -> Response:
-        scheme = self._scheme(body)
-        places = [f"documents[{number}]." for number in range(len(body.documents))]
-        docs = await asyncio.to_thread(list, map(schema.Text.document, body.documents, places))
+        texts = {f"documents[{number}].": text for number, text in enumerate(body.documents)}
+        self._check(body, texts)
         answers = [
-            await self._run(request, doc, scheme, finish, place)
-            for doc, place in zip(docs, places, strict=True)
+            await self._work.run(request, partial(self._answer, body, text, finish, place))
+            for place, text in texts.items()
         ]
-        return Response(f'{{"results": [{", ".join(answers)}]}}', media_type="application/json")
+        return _response(f'{{"results": [{", ".join(answers)}]}}')
 
-    def _scheme(self, body: schema.Resolving) -> str | None:
+    async def view(self, request: Request, body: schema.View) -> Response:
+        self._check(body, {"": body})
+        if _LINES not in request.headers.get("accept", ""):
+            return _response(await self._work.run(request, partial(self._page, body)), "text/html")
+        lines = self._work.lines(request, lambda watch: json.dumps({"page": self._page(body, watch)}))
+        # The header keeps nginx from holding the lines back.
+        return StreamingResponse(lines, media_type=_LINES, headers={"X-Accel-Buffering": "no"})
+
+    def _check(self, body: schema.Resolving, texts: dict[str, schema.Text]) -> None:
         if body.scheme is not None and body.scheme not in self._resolver.schemes:
             raise BadField("scheme", f"choose from {', '.join(self._resolver.schemes)}")
-        return body.scheme
+        for place, text in texts.items():
+            text.check(place)
 
-    async def _run(
-        self, request: Request, doc: Document, scheme: str | None, finish: _Finish, place: str
-    ) -> str:
-        try:
-            dumps(doc.meta)
-        except InputError as error:
-            raise BadField(f"{place}meta", error.cause) from None
-        async with self._turns:
-            if await request.is_disconnected():
-                raise HTTPException(499, "the client has gone")
-            try:
-                return await asyncio.wrap_future(
-                    self._threads.submit(lambda: finish(self._resolver(doc, scheme)))
-                )
-            except InputError as error:
-                raise BadField(f"{place}text", error.cause) from None
+    def _answer(self, body: Any, text: schema.Text, finish: _Finish, place: str) -> str:
+        known = ({} if body.cast is None else {"cast": body.cast}) | text.known()
+        with blaming("text", place, shared=() if text.cast is not None else ("cast",)):
+            return finish(self._resolver(text.document(place), body.scheme, **known))
+
+    def _page(self, body: schema.View, watch: Watch | None = None) -> str:
+        from anaphora.view.html import page
+
+        docs = [body.document()] if body.file is None else documents_of(body, self._max_body)
+        options = body.known()
+        keeps_chains = not (options or body.scheme)
+        with blaming("text" if body.file is None else "file"):
+            for number, doc in enumerate(docs):
+                if watch:
+                    options["progress"] = partial(watch.report, number, len(docs))
+                if not (keeps_chains and doc.chains):
+                    docs[number] = self._resolver(doc, body.scheme, **options)
+            return page(docs)
+
+
+def _response(answer: str, kind: str = "application/json") -> Response:
+    return Response(answer.encode("utf-8", "replace"), media_type=kind)
 
 
 def _resolved(doc: Document) -> str:

@@ -7,6 +7,7 @@ import base64
 import hmac
 import json
 import logging
+import re
 import time
 import traceback
 from contextlib import suppress
@@ -18,13 +19,21 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _log = logging.getLogger("anaphora.server")
 _BODY_SECONDS = 60.0
+# Parsed, the three bytes of `[],` take eighty. A body may have one list or object for this many of its limit.
+_BYTES_A_CONTAINER = 16
+_STRING = re.compile(rb'"[^"]*"?')
+
+FAULT = "a fault in anaphora; the server's log says where"
+
+
+def refusal_of(message: str, field: str | None = None) -> str:
+    return json.dumps({"error": f"{field}: {message}", "field": field} if field else {"error": message})
 
 
 def problem(
     status: int, message: str, field: str | None = None, headers: dict[str, str] | None = None
 ) -> Response:
-    body = {"error": f"{field}: {message}", "field": field} if field else {"error": message}
-    return Response(json.dumps(body), status, headers, "application/json")
+    return Response(refusal_of(message, field), status, headers, "application/json")
 
 
 @dataclass
@@ -59,9 +68,7 @@ class Guard:
             frames = "".join(traceback.format_tb(error.__traceback__))
             _log.error("%s in a request:\n%s", type(error).__name__, frames.rstrip())
             if status is None:
-                await problem(500, "a fault in anaphora; the server's log says where")(
-                    scope, receive, watched
-                )
+                await problem(500, FAULT)(scope, receive, watched)
         # So may an address, so only the names of our own routes are.
         path = scope["path"].removeprefix(scope.get("root_path", ""))
         is_ours = any(path == getattr(route, "path", None) for route in scope["app"].routes)
@@ -69,7 +76,7 @@ class Guard:
             _log.info("%s %s %.0f ms", path if is_ours else "-", status, 1000 * (time.monotonic() - started))
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if refusal := self._refusal(Headers(scope=scope), scope["path"]):
+        if refusal := self._refusal(Headers(scope=scope)):
             return await refusal(scope, receive, send)
         self._load.requests += 1
         try:
@@ -85,12 +92,10 @@ class Guard:
         finally:
             self._load.requests -= 1
 
-    def _refusal(self, headers: Headers, path: str) -> Response | None:
+    def _refusal(self, headers: Headers) -> Response | None:
         if self._key is not None and not any(hmac.compare_digest(self._key, key) for key in _keys(headers)):
-            # For the page, a browser asks its user for the key.
-            challenge = 'Basic realm="anaphora", charset="UTF-8"' if path.endswith("/view") else "Bearer"
             message = "give the API key in the header `Authorization: Bearer KEY`"
-            return problem(401, message, headers={"WWW-Authenticate": challenge})
+            return problem(401, message, headers={"WWW-Authenticate": "Bearer"})
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length[:30]) > self._max_body:
             return self._too_large()
@@ -106,6 +111,16 @@ class Guard:
     def _too_large(self) -> Response:
         return problem(413, f"over the limit of {self._max_body:,} bytes; send less at once", "body")
 
+    def _too_intricate(self, body: bytearray) -> Response | None:
+        most = max(self._max_body // _BYTES_A_CONTAINER, 10_000)
+        if body.count(b"[") + body.count(b"{") > most:
+            bare = _STRING.sub(b"", body.replace(b"\\\\", b"").replace(b'\\"', b""))
+            if bare.count(b"[") + bare.count(b"{") > most:
+                return problem(
+                    413, f"over the limit of {most:,} lists and objects; send less at once", "body"
+                )
+        return None
+
     async def _body(self, receive: Receive) -> bytes | Response:
         """The body, read no further than the limit, and waited for no longer than is fair to the queue."""
         body = bytearray()
@@ -116,7 +131,7 @@ class Guard:
                     if len(body) > self._max_body:
                         return self._too_large()
                     if not message.get("more_body"):
-                        return bytes(body)
+                        return self._too_intricate(body) or bytes(body)
         except TimeoutError:
             late = f"did not arrive within {_BODY_SECONDS:.0f} seconds"
             return problem(408, late, "body", {"Connection": "close"})

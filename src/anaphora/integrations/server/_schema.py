@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from anaphora._serial import set_id
 from anaphora.document import Document, check_size
 from anaphora.errors import InputError
+from anaphora.formats import dumps
 from anaphora.rewriting import SIZE, THRESHOLD, ChunkEntity, Edit
 from anaphora.text import from_messages
 
 MOST_DOCUMENTS = 256
+_KNOWN = ("cast", "corrections")
 
 
 class BadField(Exception):
@@ -23,8 +27,37 @@ class BadField(Exception):
         self.field, self.message = field, message
 
 
+@contextmanager
+def blaming(field: str, place: str = "", shared: tuple[str, ...] = ()) -> Iterator[None]:
+    """Refuse the request for an `InputError`, in the name of `field` unless it names another.
+
+    `place` is that of a document in a batch, and the `shared` fields are the whole batch's.
+    """
+    try:
+        yield
+    except InputError as error:
+        field = error.source if error.source in _KNOWN else field
+        raise BadField(field if field in shared else place + field, error.cause) from None
+
+
 class _Strict(BaseModel):
+    """Checking stops at the first fault of a list or an object: millions of errors would take gigabytes."""
+
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_unknown_field(cls, value: Any) -> Any:
+        fields = cls.model_fields
+        if isinstance(value, dict) and len(value) > len(fields):
+            known = {field.alias or name for name, field in fields.items()}
+            kept = known | {next(key for key in value if key not in known)}
+            return {key: each for key, each in value.items() if key in kept}
+        return value
+
+
+_Objects = Annotated[list[dict[str, Any]], Field(fail_fast=True)]
+_CAST = Field(None, description="The people: objects with `name`, `aliases` and `gender`.", examples=[None])
 
 
 def _checked_id(value: Any) -> Any:
@@ -37,23 +70,33 @@ class Text(_Strict):
     """A text, or the messages of a chat."""
 
     text: str | None = Field(None, examples=["Marta sold her bicycle."])
-    messages: list[dict[str, Any]] | None = Field(
+    messages: _Objects | None = Field(
         None, description="Instead of `text`: objects with `role` or `name`, and `content`.", examples=[None]
     )
     id: Annotated[str | int | None, BeforeValidator(_checked_id)] = Field(None, description="Comes back.")
     meta: dict[str, Any] = Field({}, description="Your own fields, which come back.", examples=[{}])
 
-    def document(self, place: str = "") -> Document:
+    cast: _Objects | None = _CAST
+    corrections: dict[str, Any] | None = Field(None, description="What must hold.", examples=[None])
+
+    def check(self, place: str = "") -> None:
+        """What can be refused without reading the text."""
         if (self.text is None) == (self.messages is None):
             raise BadField(f"{place}text", "give either text or messages")
-        try:
+
+    def document(self, place: str = "") -> Document:
+        with blaming("meta", place):
+            dumps(self.meta)
+        with blaming("text" if self.messages is None else "messages", place):
             doc = Document(self.text or "") if self.messages is None else from_messages(self.messages)
             check_size(len(doc.text))
-        except InputError as error:
-            raise BadField(place + ("text" if self.messages is None else "messages"), error.cause) from None
         set_id(doc, self.id)
         doc.meta = self.meta | doc.meta
         return doc
+
+    def known(self) -> dict[str, Any]:
+        """The resolver's arguments for what the user knows."""
+        return {name: value for name in _KNOWN if (value := getattr(self, name)) is not None}
 
 
 _TextOrString = Annotated[
@@ -65,8 +108,11 @@ _TextOrString = Annotated[
 
 class Texts(_Strict):
     documents: list[_TextOrString] = Field(
-        max_length=MOST_DOCUMENTS, examples=[["Marta sold her bicycle.", {"id": "b", "text": "Ben left."}]]
+        max_length=MOST_DOCUMENTS,
+        fail_fast=True,
+        examples=[["Marta sold her bicycle.", {"id": "b", "text": "Ben left."}]],
     )
+    cast: _Objects | None = _CAST
 
 
 class Resolving(_Strict):
@@ -78,7 +124,10 @@ class _Naming(Resolving):
     annotate: bool = Field(False, description="Write `she [Marta]` instead of replacing.")
     # A name is repeated at every pronoun, so a long one would multiply the size of the answer.
     names: dict[str, Annotated[str, Field(min_length=1, max_length=200)]] = Field(
-        {}, description="Your own names for entities, by the name that was found.", examples=[{}]
+        {},
+        description="Your own names for entities, by the name that was found.",
+        examples=[{}],
+        fail_fast=True,
     )
 
 
@@ -94,12 +143,30 @@ class Chunking(_Naming):
     )
     overlap: int = Field(0, ge=0, description="Repeat this much of the chunk before; up to half of `size`.")
     unit: Literal["characters", "words"] = Field("characters", description="What both of these count.")
-    boundaries: list[int] | None = Field(
+    boundaries: Annotated[list[int], Field(fail_fast=True)] | None = Field(
         None, description="Instead of a size: where to cut.", examples=[None]
     )
 
 
 class ResolveOne(Resolving, Text): ...
+
+
+class File(_Strict):
+    name: str = Field(min_length=1, max_length=255, description="Its ending chooses the reader.")
+    base64: str
+
+
+class View(ResolveOne):
+    file: File | None = Field(None, description="Instead of `text`.", examples=[None])
+    number: int | None = Field(
+        None, alias="document", ge=0, description="Only this one of the file's, from 0.", examples=[None]
+    )
+
+    def check(self, place: str = "") -> None:
+        if self.file is None:
+            super().check(place)
+        elif self.text is not None or self.messages is not None:
+            raise BadField("file", "give one of text, messages and file")
 
 
 class ResolveMany(Resolving, Texts): ...
@@ -166,6 +233,8 @@ class Health(BaseModel):
     version: str
     requests: int = Field(description="Accepted and not yet answered.")
     capacity: int = Field(description="The most requests that are accepted at once.")
+    needs_key: bool
+    max_body: int = Field(description="The largest request, in bytes.")
 
 
 class Problem(BaseModel):

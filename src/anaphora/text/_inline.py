@@ -31,6 +31,8 @@ _INLINE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BREAK = re.compile(r"[-‐\xad](?<=[^\W\d_]{2}.)[ \t]{0,9}\r?\n[ \t]{0,40}(?=[a-z])")
+_HANGING = ("and", "or", "to")
+"""What follows the hyphen in *short- and long-term*."""
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _LETTERS = re.compile(r"[^\W\d_]{1,40}")
 
@@ -98,13 +100,26 @@ class LineBreaks:
 
     def marks(self, start: int, end: int) -> Iterator[Mark]:
         """What to pass over to make each such word whole: the line break, and a hyphen not its own."""
-        text = self._text
-        for match in _BREAK.finditer(text, start, end):
-            before = _LETTERS.findall(text, max(start, match.start() - 40), match.start())
-            after = _LETTERS.match(text, match.end(), end)
-            if before and after and after[0] not in ("and", "or", "to"):  # "short-\nand long-term"
-                is_own = match[0][0] != "\xad" and self._is_compound(before[-1].lower(), after[0].lower())
-                yield Mark(match.start() + is_own, match.end())
+        for match in _BREAK.finditer(self._text, start, end):
+            first = max(start, match.start() - 40)
+            line = self.mend(
+                self._text[first : match.start() + 1], self._text[match.end() : min(match.end() + 40, end)]
+            )
+            if line is not None:
+                yield Mark(first + len(line), match.end())
+
+    def mend(self, line: str, following: str) -> str | None:
+        """A line as it is joined to the next without a space, if it ends inside a word."""
+        before, after = _LETTERS.findall(line[-40:]), _LETTERS.match(following)
+        if line[-1] not in "-‐\xad" or not line[-2:-1].isalnum() or (after and after[0] in _HANGING):
+            return None
+        if not before or not after or not line[-2].isalpha() or after[0].istitle():
+            return line
+        return (
+            line
+            if line[-1] != "\xad" and self._is_compound(before[-1].lower(), after[0].lower())
+            else line[:-1]
+        )
 
     def _is_compound(self, first: str, second: str) -> bool:
         known = self._vocabulary

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from anaphora.document import Block, Mark
+from anaphora.document import OPENING_QUOTES, Block, Mark
 from anaphora.text import _lexicon
 from anaphora.text._inline import mark_inline
 
@@ -29,10 +29,10 @@ _CHAPTER = re.compile(
     |(?i:prologue|epilogue|preface)\.?|(?P<numeral>[IVXL]{{1,7}}\.?))_?""",
     re.VERBOSE,
 )
-_BULLET = re.compile(r"[-*+]\s|[•◦▪‣●·]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]\s")
+BULLET = re.compile(r"[-*+]\s|[•◦▪‣●·]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]\s")
 _FIELD = re.compile(r"[A-Z][\w-]{0,20}(?: [\w-]{1,20})?:\s|\[?\d{1,4}[-/:]\d\d\b")
 FINISHED = re.compile(r"""[.!?…:]["'”’)\]*_]*$""")
-_QUOTE_MARKS = "\"'“‘"
+_OPENERS = "".join({*"_*(", *OPENING_QUOTES})
 
 _NARROWEST_WRAP = 30
 _USUAL_WRAP = 60
@@ -88,8 +88,8 @@ def plain_blocks(text: str, start: int, end: int) -> list[Block]:
         if kind == "code" or (kind == "text" and run[0].margin and _is_indented_code(run)):
             blocks.append(Block(run[0].start, run[-1].end, "code"))
         elif kind == "text":
-            for _, level in groupby(run, lambda line: line.quoted):
-                blocks += _unwrap(list(level))
+            for _, alike in groupby(run, lambda line: line.quoted):
+                blocks += _unwrap(list(alike))
         elif kind == "row":
             blocks += _cells(run)
         elif kind == "heading":
@@ -145,6 +145,7 @@ def _cells(run: list[Line]) -> Iterator[Block]:
     for row, line in enumerate(line for line in run if not _TABLE_RULE.fullmatch(line.text)):
         for column, cell in enumerate(row_cells(line.text, line.start)):
             cell.row, cell.column, cell.is_header, cell.quoted = row, column, row < rule, line.quoted
+            cell.table = run[0].start
             yield cell
 
 
@@ -183,7 +184,7 @@ def _block(run: list[Line], is_alone: bool) -> Block:
         block.marks = tuple(Mark(line.start - line.prefix, line.start) for line in run)
     if len(run) == 1 and (level := chapter_level(first.text, is_alone)):
         block.kind, block.level = "heading", level
-    elif _BULLET.match(first.text):
+    elif BULLET.match(first.text):
         block.kind, block.level = "item", 1
     return block
 
@@ -202,16 +203,16 @@ def _breaks(first: Line, line: Line, following: Line, width: int, wrapped: bool,
     full = wrapped and reach > _FULL * width
     finished = bool(FINISHED.search(line.text[-8:]))
     last_word = line.text.rsplit(None, 1)[-1]
-    if _BULLET.match(following.text):
-        return finished or not full or bool(_BULLET.match(first.text)) or following.text[0] in "-*•"
+    if BULLET.match(following.text):
+        return finished or not full or bool(BULLET.match(first.text)) or following.text[0] in "-*•"
     if _FIELD.match(first.text) and _FIELD.match(following.text):
         return True
     if last_word in _lexicon.UNFINISHED or last_word[:-1].lower() in _lexicon.LEADING_ABBREVIATIONS:
         return False
-    if following.text.lstrip("_*(" + _QUOTE_MARKS)[:1].islower():
+    if following.text.lstrip(_OPENERS)[:1].islower():
         return reach < min(width, _WIDEST_WRAP) / 2 and last_word[-1] not in ",;-—"
     if finished:
-        indented = following.margin > line.margin and not _BULLET.match(first.text)
+        indented = following.margin > line.margin and not BULLET.match(first.text)
         in_quotation = line.text.rfind("“") > line.text.rfind("”") and following.text[0] != "“"
         return not (full and (runs_on or in_quotation)) or indented
     if last_word[-1] in ",;":

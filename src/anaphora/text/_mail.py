@@ -22,6 +22,9 @@ _WROTE = re.compile(
     (?P<who>[^:]{1,160}?)\s+wrote:\s*""",
     re.VERBOSE | re.DOTALL,
 )
+_DIVIDER = re.compile(
+    r"[>\s]*+-+ ?(?:original|forwarded) message ?-+|begin forwarded message:", re.IGNORECASE
+)
 _LONGEST_LINE = 300
 
 
@@ -47,7 +50,9 @@ def find_writers(doc: Document) -> None:
         for number, block in enumerate(run, done - len(run) + 1):
             following = blocks[number].quoted if number < len(blocks) else 0
             here = voices.get(block.quoted, _Voice())
-            if following > block.quoted and (writer := _introduces(doc, block)):
+            if _DIVIDER.fullmatch(doc.text, block.start, block.end):
+                block.kind = "boilerplate"
+            elif following > block.quoted and (writer := _introduces(doc, block)):
                 voices[following] = _Voice(writer, here.speaker)
                 block.speaker, block.addressee = voices[following]
             elif voices and not block.speaker:
@@ -107,7 +112,8 @@ def _named(view: View, start: int, end: int) -> tuple[str, Span] | None:
     match = _PERSON.match(view.text, start, end)
     if not match or not match.lastgroup:
         return None
-    return " ".join(match[match.lastgroup].split()), view.span(*match.span(match.lastgroup))
+    name = " ".join(reversed(match[match.lastgroup].strip("'").split(", ", 1)))  # "Oke, Ana" is Ana Oke.
+    return " ".join(name.split()), view.span(*match.span(match.lastgroup))
 
 
 def _introduces(doc: Document, block: Block) -> str | None:

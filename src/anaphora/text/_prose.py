@@ -49,12 +49,11 @@ class Prose:
 
 
 def numbered(blocks: list[Block]) -> list[Block]:
-    """Number the tables among some blocks, in place."""
-    table = -1
+    """Number the tables from 0, in place. A cell's `table` comes as any number that tells it from others."""
+    numbers: dict[int | None, int] = {}
     for block in blocks:
         if block.kind == "cell":
-            table += block.row == block.column == 0
-            block.table = max(table, 0)
+            block.table = numbers.setdefault(block.table, len(numbers))
     return blocks
 
 

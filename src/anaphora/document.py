@@ -30,6 +30,12 @@ ROOT = -1
 MAX_CHARACTERS = 20_000_000
 """The longest document accepted: about six times *War and Peace*."""
 
+# The words that are quotation marks. Some tokenisers leave an inner mark attached to the outer one.
+STRAIGHT_QUOTES = frozenset({'"', "'"})
+OPENING_QUOTES = STRAIGHT_QUOTES | {"“", "„", "``", "‘", "`", "«", "“‘"}
+CLOSING_QUOTES = STRAIGHT_QUOTES | {"”", "’", "»", "’”", "''"}
+QUOTES = OPENING_QUOTES | CLOSING_QUOTES
+
 _START, _END = attrgetter("start"), attrgetter("end")
 
 

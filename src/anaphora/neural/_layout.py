@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 
 from anaphora import english
+from anaphora.decoding import FIRST_SINGULAR as FIRST_SINGULAR, GENDER_CODES, NONE
 from anaphora.document import Document, Sentence
 from anaphora.encoder import blend
 from anaphora.text import quotations
 
-NONE = -1
 SHAPES = 7
 
 
@@ -35,8 +35,6 @@ class WordKind(NamedTuple):
     minor: int = 0  # 1 for a function word, which string matching passes over
 
 
-FIRST_SINGULAR, FIRST_PLURAL, SECOND = 1, 2, 3
-GENDER_CODES = {"feminine": 1, "masculine": 2, "neuter": 3, "nonbinary": 4}
 PERSONS, GENDERS, PARADIGMS = 4, 5, 16
 
 _SPELLING = ("key", "stem", "letters", "initial", "shape", *WordKind._fields)

@@ -1,20 +1,13 @@
-"""From raw text to words, sentences, speakers and quotations, without a model."""
+"""From raw text to blocks, words, sentences, speakers and quotations, without a model."""
 
 from anaphora.text._align import align
-from anaphora.text._language import check_language
+from anaphora.text._definitions import Definition, definitions
+from anaphora.text._inline import LineBreaks, merged
+from anaphora.text._language import check_language, is_foreign
+from anaphora.text._layout import BULLET, FINISHED, row_cells
 from anaphora.text._messages import from_messages
 from anaphora.text._prose import Prose
 from anaphora.text._quotes import quotations
 from anaphora.text._segment import segment
+from anaphora.text._structure import complete, find_blocks, front_matter
 from anaphora.text._verbatim import address_spans, code_spans
-
-__all__ = [
-    "Prose",
-    "address_spans",
-    "align",
-    "check_language",
-    "code_spans",
-    "from_messages",
-    "quotations",
-    "segment",
-]

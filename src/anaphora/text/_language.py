@@ -31,7 +31,7 @@ _COMMON_WORDS = {
     "de German": """der die das und in den von zu mit sich des auf für ist im dem nicht ein eine als auch es
         an er hat aus sie nach wird bei einer um am sind noch wie einem einen ich war dass weil ihr seine""",
     "es Spanish": """de la que el en y a los del se las por un para con no una su al lo como más pero sus le
-        ya fue es está porque ella él muy me""",
+        ya fue es está porque ella él muy me he has ha yo mi este esta""",
     "fi Finnish": "ja on ei se että oli hän mutta ovat kun myös tai joka sen niin kuin ole hänen jo vain jos",
     "fr French": """de la le et les des en un du une que est pour qui dans a par plus pas au sur ne se ce il
         elle sont son sa ses avec mais je vous nous à été l d qu""",
@@ -80,6 +80,9 @@ _WORD = re.compile(r"(?<![\w./\\@#-])[^\W\d_]+(?![\w(/\\=-]|\.\w)")
 _SENTENCE_END = re.compile(r"(?: [^\W\d_A-Z]+){4}[.!?](?:\s|$)")
 _CODE_LINE = re.compile(r"^.*?(?:\w\(| = ).*$", re.MULTILINE)
 _IN_NAMES = PARTICLES | {"los", "las", "et"}
+_ALSO_ENGLISH = frozenset(
+    "am an care come dare den die do go ham hat i man me men met no on per so son till war van".split()
+)
 _SAMPLE = 600
 """This many characters are read at each of five places in a long text."""
 
@@ -102,6 +105,27 @@ def check_language(text: str, language: str) -> None:
             AnaphoraWarning,
             stacklevel=3,
         )
+
+
+def is_foreign(sentence: str) -> bool:
+    """Whether one sentence is more likely in another language than in English: *He hablado con él.*
+
+    Its words in lower case must hold more of another language's commonest words than it has English ones.
+    """
+    words = _WORD.findall(sentence)
+    if not words:
+        return False
+    words[0] = words[0].lower()
+    plain = [word for word in words if word.islower()]
+    unusual = sum(not word.isascii() for word in plain)
+    for code, (_, common) in _LANGUAGES.items():
+        theirs = {word for word in plain if word in common} - _ALSO_ENGLISH - _LANGUAGES["en"].common
+        if code != "en" and theirs:
+            english = sum(word in _LANGUAGES["en"].common and word not in common for word in plain)
+            in_names = len(theirs & _IN_NAMES) if len(plain) < len(words) - 1 else 0
+            if len(theirs) - in_names + unusual > max(len(plain) < 6, english):
+                return True
+    return False
 
 
 def _other_script(text: str, code: str) -> str | None:

@@ -10,16 +10,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from anaphora.document import Document, Span
+from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, STRAIGHT_QUOTES, Document, Span
 from anaphora.english import SPEECH_TAGS
+from anaphora.text._dashes import dash_speech
 
-# Some tokenisers leave an inner mark attached to the outer one.
-_DOUBLE = frozenset({'"', "“", "”", "„", "``", "''", "“‘", "’”"})
 _SINGLE = frozenset({"'", "‘", "’", "`"})
 _GUILLEMETS = frozenset({"«", "»"})
-_OPENING = frozenset({"“", "„", "``", "‘", "`", "«", "“‘"})
-_CLOSING = frozenset({"”", "’", "»", "’”"})
-_MARKS = _DOUBLE | _SINGLE | _GUILLEMETS
+_DOUBLE = QUOTES - _SINGLE - _GUILLEMETS
+_OPENING = OPENING_QUOTES - STRAIGHT_QUOTES
+_CLOSING = CLOSING_QUOTES - STRAIGHT_QUOTES - {"''"}  # Typists open with two apostrophes too.
 _STOPS = frozenset(".!?")
 
 _LONGEST_TERM = 12
@@ -39,16 +38,17 @@ class _Side(Enum):
 def quotations(doc: Document) -> list[Span]:
     """The word spans of the outermost quotations, marks included, in text order.
 
-    A quotation whose paragraphs each open with a mark, and only the last closes, is one span.
+    A quotation whose paragraphs each open with a mark, and only the last closes, is one span. Speech set off
+    by a dash is a quotation too, from the dash to the speech tag or the paragraph's end.
     """
-    marks = [index for index, word in enumerate(doc.words) if word.text in _MARKS]
+    marks = [index for index, word in enumerate(doc.words) if word.text in QUOTES]
+    spans = list(dash_speech(doc))
     if not marks:
-        return []
+        return spans
     if code := [span for block in doc.blocks for span in block.code]:
         borders = [offset for span in code for offset in span]
         marks = [index for index in marks if bisect_right(borders, doc.words[index].start) % 2 == 0]
     reader = _Reader(doc)
-    spans: list[Span] = []
     for family in (_DOUBLE, _SINGLE, _GUILLEMETS):
         spans += reader.pair([index for index in marks if doc.words[index].text in family], family is _SINGLE)
     outermost: list[Span] = []
@@ -167,7 +167,7 @@ class _Reader:
         """The side of a straight mark with space on both sides, as in tokenised text."""
         if index + 1 in self.sentence_starts and index not in self.sentence_starts:
             return _Side.CLOSE
-        if before in (":", "(") or (index in self.sentence_starts and before in _MARKS):
+        if before in (":", "(") or (index in self.sentence_starts and before in QUOTES):
             return _Side.OPEN
         if before in _STOPS and after.islower() and index not in self.sentence_starts:
             return _Side.CLOSE

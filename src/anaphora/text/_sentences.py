@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from anaphora.document import Word
+from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES, Word
 from anaphora.english import SPEECH_TAGS
 from anaphora.text import _lexicon
 
@@ -14,8 +14,8 @@ MAX_WORDS = 120
 
 _SHORTEST_PIECE = 20
 _ENDINGS = frozenset(".!?…。！？")
-_CLOSERS = frozenset({*"\"'”’»)]}*_", "**", "__", "***", "''"})
-_OPENERS = frozenset({*"\"'“‘«([*_`", "**", "__", "***", "``"})
+_CLOSERS = CLOSING_QUOTES | {*")]}*_", "**", "__", "***"}
+_OPENERS = OPENING_QUOTES | {*"([*_", "**", "__", "***"}
 _CONTINUERS = frozenset({*",;:)]}%.!?", "--", "—"})
 _ITEM_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4}")
 _CITATION = re.compile(r"\s?\[\d[\d,–\- ]{0,20}\]")

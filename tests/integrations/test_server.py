@@ -19,6 +19,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, strategies as st
 from marked_text import marked
 
 from anaphora import Document
@@ -156,6 +157,11 @@ def test_pages_and_openapi(client):
     description = client("/openapi.json", headers={})[1]
     assert description["paths"]["/chunk/batch"]["post"]["security"]
     assert "chains" in description["components"]["schemas"]["Resolved"]["properties"]
+    assert {"type": "integer"} in description["components"]["schemas"]["Resolved"]["properties"]["id"][
+        "anyOf"
+    ]
+    assert list(description["paths"]["/view"]["post"]["responses"]["422"]["content"]) == ["application/json"]
+    assert client("/health", b"", {"Content-Type": ""})[0] == 405
 
 
 def test_the_key(client):
@@ -296,6 +302,30 @@ def test_a_client_that_stops_reading_does_not_keep_the_service_alive(monkeypatch
     with pytest.raises((http.client.IncompleteRead, ConnectionError)):
         response.read()
     connection.close()
+
+
+_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-2, 12) | st.floats() | st.sampled_from(["", "Ana", "\ud800"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(["name", "aliases", "same", "add", "role", "content"]), inner, max_size=2
+        )
+    ),
+    max_leaves=6,
+)
+
+
+@given(st.sampled_from(["/resolve", "/rewrite", "/chunk", "/view"]), st.data())
+def test_no_value_of_a_field_is_a_fault(real, route, data):
+    description = real("/openapi.json")[1]
+    named = description["paths"][route]["post"]["requestBody"]["content"]["application/json"]["schema"][
+        "$ref"
+    ]
+    fields = description["components"]["schemas"][named.rpartition("/")[2]]["properties"]
+    body = {"text": "Ana said she left.", data.draw(st.sampled_from(list(fields))): data.draw(_VALUES)}
+    status, answer = real(route, body)
+    assert status == 200 or (status == 422 and answer["field"])
 
 
 def test_a_form_is_told_to_be_json(client):

@@ -139,9 +139,9 @@ def _add_work_routes(app: FastAPI, answers: _Answers, *, has_key: bool) -> None:
         """Cut each of several texts into passages."""
         return await answers.many(request, body, _chunking(body))
 
-    pages = _REFUSALS | {200: {"content": {_LINES: {}}}}
+    pages = _REFUSALS | {200: {"content": {"text/html": {}, _LINES: {}}}}
 
-    @app.post("/view", response_class=HTMLResponse, responses=pages, dependencies=security)
+    @app.post("/view", response_class=Response, responses=pages, dependencies=security)
     async def view(body: schema.View, request: Request) -> Response:
         """Show the chains of a text or a file as a web page.
 

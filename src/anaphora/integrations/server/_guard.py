@@ -61,8 +61,9 @@ class Guard:
             status = message.get("status", status)
             await send(message)
 
+        is_work = scope["method"] == "POST" and not scope["path"].endswith("/health")
         try:
-            await (self._admit if scope["method"] == "POST" else self._app)(scope, receive, watched)
+            await (self._admit if is_work else self._app)(scope, receive, watched)
         except Exception as error:
             # The message of an exception may quote the text, so only its type and place are logged.
             frames = "".join(traceback.format_tb(error.__traceback__))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from anaphora._serial import set_id
-from anaphora.document import Document, check_size
+from anaphora.document import Document, Gender, check_size
 from anaphora.errors import InputError
 from anaphora.formats import dumps
 from anaphora.rewriting import SIZE, THRESHOLD, ChunkEntity, Edit
@@ -57,7 +57,18 @@ class _Strict(BaseModel):
 
 
 _Objects = Annotated[list[dict[str, Any]], Field(fail_fast=True)]
-_CAST = Field(None, description="The people: objects with `name`, `aliases` and `gender`.", examples=[None])
+# The resolver checks the people. This only describes them.
+_PERSON = {
+    "name": {"type": "string", "minLength": 1},
+    "aliases": {"type": "array", "items": {"type": "string"}},
+    "gender": {"enum": [*get_args(Gender), None]},
+}
+_Cast = Annotated[
+    _Objects,
+    WithJsonSchema(
+        {"type": "array", "items": {"type": "object", "properties": _PERSON, "required": ["name"]}}
+    ),
+]
 
 
 def _checked_id(value: Any) -> Any:
@@ -76,7 +87,7 @@ class Text(_Strict):
     id: Annotated[str | int | None, BeforeValidator(_checked_id)] = Field(None, description="Comes back.")
     meta: dict[str, Any] = Field({}, description="Your own fields, which come back.", examples=[{}])
 
-    cast: _Objects | None = _CAST
+    cast: _Cast | None = Field(None, description="The people in the text.", examples=[None])
     corrections: dict[str, Any] | None = Field(None, description="What must hold.", examples=[None])
 
     def check(self, place: str = "") -> None:
@@ -112,7 +123,7 @@ class Texts(_Strict):
         fail_fast=True,
         examples=[["Marta sold her bicycle.", {"id": "b", "text": "Ben left."}]],
     )
-    cast: _Objects | None = _CAST
+    cast: _Cast | None = Field(None, description="The people in the text.", examples=[None])
 
 
 class Resolving(_Strict):
@@ -189,6 +200,7 @@ class Resolved(Document):
     """A text with its chains. Offsets count Unicode code points, and ends are exclusive."""
 
     format: int
+    id: str | int | None = None  # type: ignore[assignment]
 
 
 class _Answer(BaseModel):

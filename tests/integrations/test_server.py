@@ -110,6 +110,11 @@ def real(resolver):
         yield client
 
 
+@pytest.fixture(scope="module")
+def description(real):
+    return real("/openapi.json")[1]
+
+
 def upload(name, data):
     return {"file": {"name": name, "base64": base64.b64encode(data).decode()}}
 
@@ -191,6 +196,8 @@ def test_the_key(client):
         ("/resolve/batch", {"documents": ["a", {"text": 1}]}, 422, "documents[1].text"),
         ("/resolve/batch", {"documents": ["a", {"id": "b"}]}, 422, "documents[1].text"),
         ("/resolve/batch", {"documents": ["a"] * 257}, 422, "documents"),
+        ("/resolve", {"text": "a", "format": "pdf"}, 422, "format"),
+        ("/resolve", {"messages": [], "format": "html"}, 422, "format"),
         ("/resolve", {"text": "a", "cast": "cast.json"}, 422, "cast"),
         ("/resolve", {"text": "a", "corrections": []}, 422, "corrections"),
         ("/resolve", dict.fromkeys(["text", *"abcdefghijklmnopqrstuvwxyz"], "a"), 422, "a"),
@@ -235,6 +242,26 @@ def test_a_body_of_many_faults_takes_little_memory(real, route, body, status):
         assert tracemalloc.get_traced_memory()[1] < 15e6
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("form", "text"),
+    [
+        ("markdown", "---\nnote: her\n---\n\nMarta sold {} [bicycle](her.html).\n"),
+        ("html", '<script>her()</script><p title="her">Marta sold {} <b>bicycle</b>.</p>'),
+        ("vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nMarta sold\n\n00:02.000 --> 00:03.000\n{} bicycle.\n"),
+        ("srt", "1\r\n00:00:01,000 --> 00:00:02,000\r\nMarta sold {} bicycle.\r\n"),
+    ],
+)
+def test_a_text_form_comes_back_with_only_its_edits(real, form, text):
+    answer = real("/rewrite/batch", {"documents": [{"text": text.format("her"), "format": form}]})[1]
+    assert answer["results"][0]["text"].replace("&#x27;", "'") == text.format("Marta's")
+
+
+def test_a_mail_is_read_as_one(real):
+    mail = "From: Marta Voll <m@example.org>\nTo: ben@example.org\nX-Junk: yes\n\nI sold a bicycle.\n"
+    doc = real("/resolve", {"text": mail, "format": "eml"})[1]
+    assert "X-Junk" not in doc["text"] and doc["sentences"][-1]["speaker"] == "Marta Voll"
 
 
 def test_a_cast_and_corrections(real):
@@ -317,8 +344,7 @@ _VALUES = st.recursive(
 
 
 @given(st.sampled_from(["/resolve", "/rewrite", "/chunk", "/view"]), st.data())
-def test_no_value_of_a_field_is_a_fault(real, route, data):
-    description = real("/openapi.json")[1]
+def test_no_value_of_a_field_is_a_fault(real, description, route, data):
     named = description["paths"][route]["post"]["requestBody"]["content"]["application/json"]["schema"][
         "$ref"
     ]

@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from anaphora._serial import set_id
-from anaphora.document import Document, Gender, check_size
+from anaphora.document import Document, Gender
 from anaphora.errors import InputError
 from anaphora.formats import dumps
+from anaphora.formats.documents import TEXT_FORMS, parse
 from anaphora.rewriting import SIZE, THRESHOLD, ChunkEntity, Edit
 from anaphora.text import from_messages
 
@@ -81,6 +82,7 @@ class Text(_Strict):
     """A text, or the messages of a chat."""
 
     text: str | None = Field(None, examples=["Marta sold her bicycle."])
+    format: Literal[TEXT_FORMS] = Field("text", description="What `text` is written in.")  # type: ignore[valid-type]
     messages: _Objects | None = Field(
         None, description="Instead of `text`: objects with `role` or `name`, and `content`.", examples=[None]
     )
@@ -94,13 +96,14 @@ class Text(_Strict):
         """What can be refused without reading the text."""
         if (self.text is None) == (self.messages is None):
             raise BadField(f"{place}text", "give either text or messages")
+        if self.text is None and self.format != "text":
+            raise BadField(f"{place}format", "is for text, not for messages")
 
     def document(self, place: str = "") -> Document:
         with blaming("meta", place):
             dumps(self.meta)
         with blaming("text" if self.messages is None else "messages", place):
-            doc = Document(self.text or "") if self.messages is None else from_messages(self.messages)
-            check_size(len(doc.text))
+            doc = from_messages(self.messages or []) if self.text is None else parse(self.text, self.format)
         set_id(doc, self.id)
         doc.meta = self.meta | doc.meta
         return doc
@@ -178,6 +181,8 @@ class View(ResolveOne):
             super().check(place)
         elif self.text is not None or self.messages is not None:
             raise BadField("file", "give one of text, messages and file")
+        elif self.format != "text":
+            raise BadField("format", "is for text; a file's name says what it is")
 
 
 class ResolveMany(Resolving, Texts): ...

@@ -21,7 +21,7 @@ from anaphora import english
 from anaphora.decoding import FIRST_SINGULAR as FIRST_SINGULAR, GENDER_CODES, NONE
 from anaphora.document import Document, Sentence
 from anaphora.encoder import blend
-from anaphora.text import quotations
+from anaphora.text import quotations, touch
 
 SHAPES = 7
 
@@ -236,6 +236,8 @@ class Layout:
         changed = speaker != self._speaker
         if changed:
             self._speaker, self._addressee = speaker, self._speaker
+        if sentence.addressee:
+            self._addressee = self._speakers.setdefault(sentence.addressee.casefold(), len(self._speakers))
         if sentence.label_name:
             words = [(part.words[n].text, self._words + n) for n in range(*sentence.label_name)]
         elif name and changed:
@@ -254,7 +256,7 @@ class Layout:
         self, part: Document, sentence: Sentence, quoted: list[tuple[int, int, int]]
     ) -> Iterator[_Segment]:
         """The sentence's tokens, spaced as in print even where the words came one by one."""
-        segment, size, glue, end = _Segment([], []), 0, False, NONE
+        segment, size, glue, last = _Segment([], []), 0, False, None
         voice = self._sentences, 0, self._speaker, self._addressee
         unbroken = sentence.end_word - sentence.first_word > _LONGEST_SEGMENT
         skip_decoration = part.given_mentions is None
@@ -264,7 +266,8 @@ class Layout:
             if spelt.decoration and skip_decoration:
                 continue
             is_mark = spelt.text in "\"'"
-            glue = glue or spelt.closes or word.start == end or (is_mark and at == quote[1] - 1)
+            glue = glue or spelt.closes or (is_mark and at == quote[1] - 1)
+            glue = glue or (last is not None and touch(part, last, word))
             # With a capital inside a sentence, *Xe* is xenon or a name.
             is_pronoun = spelt.is_neopronoun and (spelt.text.islower() or glue or not segment.rows)
             read = self._speller.neopronoun if is_pronoun else self._speller.subwords
@@ -272,7 +275,7 @@ class Layout:
             segment.rows.append((*spelt.row, at, at, *voice, *quote))
             segment.subwords.append(subwords)
             size += len(subwords)
-            glue, end = spelt.text in _OPENS or (is_mark and at == quote[0]), word.end
+            glue, last = spelt.text in _OPENS or (is_mark and at == quote[0]), word
             if size >= self._size or (unbroken and spelt.text in ".!?。"):
                 yield segment
                 segment, size = _Segment([], []), 0

@@ -6,7 +6,7 @@ from anaphora.text._inline import LineBreaks, merged
 from anaphora.text._language import check_language, is_foreign
 from anaphora.text._layout import BULLET, FINISHED, row_cells
 from anaphora.text._messages import from_messages
-from anaphora.text._prose import Prose
+from anaphora.text._prose import Prose, touch
 from anaphora.text._quotes import quotations
 from anaphora.text._segment import segment
 from anaphora.text._structure import complete, find_blocks, front_matter

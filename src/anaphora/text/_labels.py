@@ -1,4 +1,4 @@
-"""The turns of a raw transcript, found by their `Name:` labels.
+"""The turns of a raw transcript, found by their `Name:` labels or by names on lines of their own.
 
 A line that looks labelled is only a candidate: notes, forms, headers and glossaries look the same. The
 candidates of a text are weighed together, and are speakers if what follows them reads like talk.
@@ -29,6 +29,13 @@ _LABELS = (
     re.compile(rf"{_BEFORE}<[@+ ]?(?P<name>[^\W\d_][\w.-]{{0,29}})>(?=\s(?!.*</))"),
     re.compile(rf"{_NAME}\s{{1,4}}\[?(?P<clock>{_CLOCK})\]?$"),
 )
+_BARE_NAME = re.compile(
+    r"""^[ \t]{0,60}+(?:\*\*)?(?P<name>[A-ZÀ-Þ][\w'’.-]{0,29}+(?:\ [^\W\d_][\w'’.-]{0,29}+){0,4}+)(?:\*\*)?
+    (?:(?:,|\ ?[-–—|]{1,2})\ ?\*?[A-Z][^\n!?:]{0,100}+(?<![.,;"”])|\ \([^\n()]{1,100}+\))?
+    (?=[ \t\r]*+\n\s{0,80}+(?P<said>.{1,400}))""",
+    re.MULTILINE | re.VERBOSE,
+)
+_OWN_TALK = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|[Tt]hanks?|Yes|Yeah|Sure|Okay)\b|\?")
 _TALK = re.compile(
     r"\b(?:i|im|me|my|we|our|you|your|u|hi|hello|hey|yes|yeah|ok|okay|thanks|sure|sorry|please|oh)\b|[?!]\W{0,2}$",
     re.IGNORECASE,
@@ -42,6 +49,7 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _ABSTRACT_ENDINGS = ("tion", "tions", "sion", "ment", "ments", "ness", "ity", "ities", "ogy", "ism")
 
 _TALKING_SHARE = 0.3
+_SHORTEST_WRAPPED = 50
 _LONG_TURN = 3_000
 _LONGEST_TURN = 50_000
 
@@ -89,7 +97,8 @@ def turns(text: str, start: int, end: int) -> list[Turn]:
     """The turns of `text[start:end]` in order; none if it is not a transcript."""
     if start or end < len(text):
         text = " " * (start - 1) + "\n" * bool(start) + text[start:end]
-    labels = _speakers(_candidates(text), len(text) - len(text.lstrip()))
+    first = len(text) - len(text.lstrip())
+    labels = max(_speakers(_candidates(text), first), _bare_speakers(_bare_names(text), first), key=len)
     spellings: dict[str, str] = {}
     counts = Counter(label.key for label in labels)
     found = []
@@ -123,6 +132,34 @@ def _candidates(text: str) -> list[_Candidate]:
         previous = "" if candidate else line.text
     clear = {candidate.key for candidate, is_doubtful in found if not is_doubtful}
     return [candidate for candidate, _ in found if candidate.key in clear]
+
+
+def _bare_names(text: str) -> list[_Candidate]:
+    """Lines with only a name, and perhaps a post, above something said: the layout of an earnings call."""
+    found = []
+    for match in _BARE_NAME.finditer(text):
+        name, said = match["name"], match["said"].rstrip()
+        is_speech = (len(said) > _SHORTEST_WRAPPED and not said.istitle()) or FINISHED.search(said[-8:])
+        if not is_speech or said[0].islower() or name.endswith(".") or not _could_be_name(name, False):
+            continue
+        if _lexicon.SENTENCE_OPENERS.isdisjoint(name.lower().split()):
+            start = match.end() - len(match[0].lstrip())
+            found.append(
+                _Candidate(name, start, match.span("name"), match.end(), said, (False, False), False)
+            )
+    return found
+
+
+def _bare_speakers(candidates: list[_Candidate], text_start: int) -> list[_Candidate]:
+    """Such lines are headings, unless the same few come back in turn and what follows them is talk."""
+    counts = Counter(candidate.key for candidate in candidates)
+    kept = [c for c in candidates if c.is_someone or counts[c.key] > 1 or " " in c.name]
+    if len({label.key for label in kept}) < 2:
+        return []
+    familiar = sum(label.is_someone or counts[label.key] > 1 for label in kept) / len(kept)
+    talks = sum(bool(_OWN_TALK.search(label.said)) for label in kept) / len(kept)
+    is_exchange = len(kept) < 5 and kept[0].start == text_start and all("I " in label.said for label in kept)
+    return kept if is_exchange or (len(kept) > 2 and familiar > 0.5 and talks >= _TALKING_SHARE) else []
 
 
 def _lines(text: str) -> Iterator[Line]:

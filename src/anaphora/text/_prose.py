@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
 
-from anaphora.document import Block, Document, Mark, Span
+from anaphora.document import Block, Document, Mark, Span, Word
 from anaphora.text._layout import plain_blocks
 from anaphora.text._words import ADDRESS_PATTERN
 
@@ -90,3 +90,11 @@ class View:
 
 def _is_literal(piece: Mark) -> bool:
     return len(piece.text) == piece.end - piece.start
+
+
+def touch(doc: Document, before: Word, after: Word) -> bool:
+    """Whether two words are read without a space between them, though markup may part them."""
+    start, end = before.end, after.start
+    if start >= end or doc.text[start:end].isspace():
+        return start == end
+    return len(doc.blocks_in(start - 1, end + 1)) == 1 and not doc.read(start, end)

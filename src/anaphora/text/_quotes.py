@@ -13,6 +13,7 @@ from enum import Enum, auto
 from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, STRAIGHT_QUOTES, Document, Span
 from anaphora.english import SPEECH_TAGS
 from anaphora.text._dashes import dash_speech
+from anaphora.text._prose import touch
 
 _SINGLE = frozenset({"'", "‘", "’", "`"})
 _GUILLEMETS = frozenset({"«", "»"})
@@ -62,8 +63,11 @@ class _Reader:
     """Reads each mark in the light of its neighbours and of the document's paragraphs."""
 
     def __init__(self, doc: Document) -> None:
+        self.doc = doc
         self.words = words = doc.words
-        self.tokenised = all(words[i].start > words[i - 1].end for i in range(1, len(words)))
+        self.tokenised = not doc.markup and all(
+            words[i].start > words[i - 1].end for i in range(1, len(words))
+        )
         self.sentence_starts = {sentence.first_word for sentence in doc.sentences}
         self.turn_starts = [s.first_word for s in doc.sentences if s.label_words] + [len(words)]
         paragraphs = [s.first_word for s in doc.sentences if s.starts_paragraph and s.first_word]
@@ -146,7 +150,7 @@ class _Reader:
             return _Side.OPEN
         if before is None or after is None:
             return _Side.CLOSE if before or word.text in _CLOSING else _Side.OPEN
-        touches_before, touches_after = before.end == word.start, after.start == word.end
+        touches_before, touches_after = touch(self.doc, before, word), touch(self.doc, word, after)
         if word.text == "`":
             return _Side.OPEN if self.tokenised else _Side.APOSTROPHE
         if single and before.text[-1].isalnum() and (touches_before or self.tokenised):

@@ -101,7 +101,7 @@ def test_windows_1252_is_announced(read_bytes):
     ("content", "cause"),
     [
         (b"\x7fELF\x02\x01\x01" + bytes(30), "binary"),
-        (b"%PDF-1.7\n", "PDF"),
+        (b"\x89PNG\r\n", "an image"),
         ("Марта продала велосипед.".encode("cp1251"), "save the file as UTF-8"),
         ("Zoë’s ".encode() + b"caf\xe9", "a mix"),
         (gzip.compress(b"word " * 9000)[:-20], "cut short"),

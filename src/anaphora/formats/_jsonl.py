@@ -9,9 +9,10 @@ from contextlib import suppress
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from anaphora._serial import from_dict, set_id, to_dict
+from anaphora._serial import set_id, to_dict
 from anaphora.document import Document, check_size
 from anaphora.errors import InputError
+from anaphora.formats import _edited as edited
 from anaphora.formats._output import Output
 from anaphora.formats._source import Line, Source
 from anaphora.text import from_messages
@@ -133,16 +134,14 @@ def _is_result(record: dict[str, Any]) -> bool:
 
 
 def _result(record: dict[str, Any], text_column: str | None) -> Document | None:
-    """The stored result that a record is, with what editing by hand leaves untidy put in order."""
     if text_column not in (None, "text") or not _is_result(record):
         return None
     try:
-        doc = from_dict(record)
+        return edited.stored(record)
     except InputError:
         if text_column:
             return None
         raise
-    return doc
 
 
 def _field(record: dict[str, Any], name: str) -> str | None:

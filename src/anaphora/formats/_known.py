@@ -19,17 +19,7 @@ from anaphora.formats._source import Options, Source
 _NAME = ("name", "character", "fullname", "charactername")
 _ALIASES = ("aliases", "alias", "othernames", "nicknames", "aka")
 _GENDER = ("gender", "sex")
-_GENDERS = {
-    spelling: gender
-    for gender, spellings in {
-        "feminine": "f female woman she she/her",
-        "masculine": "m male man he he/him",
-        "nonbinary": "nb they they/them",
-        "neuter": "it",
-        None: "unknown ? n/a na none null",
-    }.items()
-    for spelling in (gender or "", *spellings.split())
-}
+_UNKNOWN = ("", "unknown", "n/a", "na", "none", "null")
 
 
 def read_cast(path: PathLike, *, encoding: str | None = None) -> list[Any]:
@@ -60,12 +50,10 @@ def _person(row: dict[str, str]) -> dict[str, Any]:
     )
     if not name.strip():
         raise InputError("the row has no name")
-    if column_key(gender) not in _GENDERS:
-        raise InputError(f"the gender {gender[:40]!r} is none of feminine, masculine, nonbinary and neuter")
     return {
         "name": " ".join(name.split()),
         "aliases": [" ".join(alias.split()) for alias in re.split(r"[;|\n]", aliases) if alias.strip()],
-        "gender": _GENDERS[column_key(gender)],
+        "gender": None if column_key(gender) in _UNKNOWN else gender.strip(),
     }
 
 

@@ -31,6 +31,8 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _UNMARKED = ["utf_16_le", "utf_16_be"]
 # Another alphabet, read as Windows-1252, is a mess of accented letters.
 _MOST_MESS = 0.5
+# The end of JOSÉ’S or CAFÉ” in Windows-1252 happens to be a phonetic sign in UTF-8.
+_ALSO_UTF_8 = re.compile(rb"[\xc8-\xcb](?<=[A-Z]{2}.)[\x85\x91-\x94\x96\x97]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _PIECE = 1 << 20
 _SIGNATURES = {
@@ -43,8 +45,10 @@ _SIGNATURES = {
 
 
 def _likeliest(data: bytes) -> CharsetMatch | None:
-    """Valid UTF-8 comes first: the library's own choice garbles some lines, such as those with Greek."""
+    """Valid UTF-8 comes first: the library's own choice would read `PPARδ` or `5 μm` as Windows-1252."""
     candidates = _ENCODINGS + (_UNMARKED if data[:4].count(0) == 2 else [])
+    if _ALSO_UTF_8.search(data) and _ALSO_UTF_8.sub(b"", data).isascii():
+        candidates = ["cp1252"]
     found = from_bytes(data, threshold=math.inf, cp_isolation=candidates, preemptive_behaviour=False)
     usable = (match for match in found if match.encoding != "cp1252" or match.chaos < _MOST_MESS)
     return min(usable, key=lambda match: ("\0" in str(match), match.encoding != "utf_8"), default=None)

@@ -6,6 +6,7 @@ import pytest
 from marked_text import marked
 
 from anaphora import AnaphoraWarning, InputError, formats
+from anaphora.text import align
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cannot hold everything")
 
@@ -24,7 +25,7 @@ def table(doc, tmp_path):
 
 
 def test_a_result_edited_by_hand(doc, read_bytes, tmp_path, chains):
-    formats.write(doc, tmp_path / "a.json")
+    formats.write(align(doc), tmp_path / "a.json")
     data = json.loads((tmp_path / "a.json").read_text("utf-8"))
     marta, ada, day = data["chains"]
     marta["mentions"].append(ada["mentions"].pop())
@@ -73,7 +74,8 @@ def test_the_table_alone_keeps_its_offsets(doc, table, tmp_path, chains):
     "content",
     [
         b"name,aliases,gender\nZo\xeb Oke,Zo\xeb; Dr. Oke,feminine\n'-X,,unknown\n",
-        '\ufeffCast\r\n\r\nID;Gender; NAME ;Other names;n\r\n0;feminine;Zoë Oke;"Zoë;Dr. Oke";9\r\n;;;;\r\n1;;-X;;1'.encode(),
+        "\ufeffCast\r\n\r\nID;Gender; NAME ;Other names;n\r\n"
+        '0;feminine;Zoë Oke;"Zoë;Dr. Oke";9\r\n;;;;\r\n1;;-X;;1'.encode(),
         '[{"name": "Zoë Oke", "aliases": ["Zoë", "Dr. Oke"], "gender": "feminine"},\n'
         '{"name": "-X", "aliases": [], "gender": null}]'.encode("utf-16"),
     ],

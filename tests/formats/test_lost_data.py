@@ -17,14 +17,17 @@ def texts(found):
     return [doc.text for doc in docs]
 
 
-@pytest.mark.parametrize("text", ["JOSÉ’S", "“CAFÉ”", "They met at the “CAFÉ”, and JOSÉ’S dog came."])
+@pytest.mark.parametrize(
+    "text",
+    ["JOSÉ’S", "ZOË’S hat. " + "It is red. " * 99, "“CAFÉ”", "They met at the “CAFÉ”, and JOSÉ’S dog came."],
+)
 def test_windows_1252_that_looks_like_something_else(read_bytes, text):
     with pytest.warns(AnaphoraWarning, match="Windows-1252"):
         assert texts(read_bytes("a.txt", text.encode("cp1252"))) == [text]
 
 
 @pytest.mark.parametrize(
-    "text", ["(C) Functions of PPARδ in MCAD−/− mice", "13\t✉\t✉", "£5", "# coding: cp1252 é"]
+    "text", ["(C) Functions of PPARδ in MCAD−/− mice", "13\t✉\t✉", "£5", "AÑO Kɔ", "# coding: cp1252 é"]
 )
 def test_utf_8_is_never_taken_for_something_else(read_bytes, text):
     assert texts(read_bytes("a.txt", text)) == [text]

@@ -24,6 +24,7 @@ COMMANDS = {
     "serve": "answer requests over HTTP",
     "explain": "show the candidates and the evidence for a mention's link",
     "graph": "export entities and their relations as JSON or GraphML",
+    "characters": "list a book's people, what they say and do, and whom they meet",
     "winograd": "choose a pronoun's referent where that takes common sense",
     "link": "link chains to a knowledge base and across documents",
     "kb": "build a knowledge base for entity linking",

@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from anaphora.batch import Journal
 
 _STANDARD = "-"
+_ONE_DOCUMENT = ".txt .md .html .htm .vtt .srt .eml .pdf .docx .epub".split()
 _COUNTING = 5.0  # seconds
 
 
@@ -423,4 +424,4 @@ def _counts(inputs: Inputs) -> Iterator[int | None]:
                     while lines := stream.readlines(1 << 20):
                         yield sum(not line.isspace() for line in lines)
             else:
-                yield 1 if path.suffix.lower() in (".txt", ".md") else None
+                yield 1 if path.suffix.lower() in _ONE_DOCUMENT else None

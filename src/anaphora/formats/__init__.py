@@ -6,6 +6,7 @@ from anaphora.formats._mention_table import csv_text
 from anaphora.formats._reading import files, read, walk
 from anaphora.formats._registry import FORMATS as _FORMATS
 from anaphora.formats._writing import output_format, write, writer
+from anaphora.formats.documents import TEXT_FORMS, parse
 
 READABLE = tuple(_FORMATS)
 """The names of the formats that `read` takes."""
@@ -16,12 +17,14 @@ WRITABLE = tuple(name for name, entry in _FORMATS.items() if entry.output)
 __all__ = [
     "CHATS",
     "READABLE",
+    "TEXT_FORMS",
     "WRITABLE",
     "corrections_by_document",
     "csv_text",
     "dumps",
     "files",
     "output_format",
+    "parse",
     "read",
     "read_cast",
     "read_corrections",

@@ -11,7 +11,7 @@ from typing import IO, Any
 from anaphora._files import PathLike, check_encoding, open_input
 from anaphora.document import Document
 from anaphora.english import name_chains
-from anaphora.errors import AnaphoraWarning, InputError
+from anaphora.errors import AnaphoraError, AnaphoraWarning, InputError, MissingExtraError
 from anaphora.formats import _mmax as mmax
 from anaphora.formats._registry import FORMATS, by_content, by_name, canonical, detect
 from anaphora.formats._source import Options, Source, plain_name, sibling
@@ -50,10 +50,25 @@ def read(
 
 
 def _documents(source: Source, format: str | None) -> Iterator[Document]:
-    for doc in FORMATS[format or detect(source)].read(source):
-        if not any(chain.name for chain in doc.chains):
-            name_chains(doc)
-        yield doc
+    """The documents of one file. Whatever goes wrong with it is an `InputError` that names it."""
+    format = format or detect(source)
+    try:
+        for doc in FORMATS[format].read(source):
+            if not any(chain.name for chain in doc.chains):
+                name_chains(doc)
+            yield doc
+    except InputError as error:
+        raise InputError(error.cause, error.source or source.name, error.line) from None
+    except MissingExtraError as error:
+        if source.options.on_error is None:
+            raise
+        raise InputError(str(error), source.name) from None
+    except MemoryError:
+        raise InputError("there is not enough memory to read it", source.name) from None
+    except Exception as error:  # Other people's parsers raise what they like at a damaged file.
+        if not FORMATS[format].is_prose or isinstance(error, AnaphoraError | Warning):
+            raise
+        raise InputError(f"cannot be read as {format}: {error!r:.200}", source.name) from error
 
 
 def _read_stream(
@@ -132,7 +147,8 @@ def _in_folder(root: Path, format: str | None) -> Iterator[Path]:
         if format is None:
             fits = bool(by_name(file) or _shown_format(file))
         else:
-            fits = plain_name(file).lower().endswith(FORMATS[format].endings) or _shown_format(file) == format
+            endings = FORMATS[format].endings + (FORMATS["markdown"].endings if format == "text" else ())
+            fits = plain_name(file).lower().endswith(endings) or _shown_format(file) == format
         if fits:
             found = True
             yield file

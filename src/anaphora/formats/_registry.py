@@ -26,6 +26,7 @@ from anaphora.formats import (
     _table as table,
     _tne as tne,
     _winobias as winobias,
+    documents,
 )
 from anaphora.formats._conllu_output import ConlluOutput
 from anaphora.formats._output import Output
@@ -35,16 +36,29 @@ from anaphora.formats._source import Source, plain_name
 
 @dataclass(frozen=True)
 class Format:
-    """A format's reader and writer, and the endings of the file names that it goes by."""
+    """A format's reader and writer, and the endings of the file names that it goes by.
+
+    A format that `is_prose` may quote any other, so its ending counts for more than its content.
+    """
 
     read: Callable[[Source], Iterator[Document]]
     output: type[Output] | None
     endings: tuple[str, ...]
+    is_prose: bool = False
 
 
 # Where two formats share an ending, the first is the one that the ending stands for.
 FORMATS = {
-    "text": Format(plain.read, None, (".txt", ".text", ".md", ".markdown", ".rst")),
+    "text": Format(plain.read, None, (".txt", ".text", ".rst")),
+    "markdown": Format(documents.read_markdown, None, (".md", ".markdown"), is_prose=True),
+    "html": Format(documents.read_html, None, (".html", ".htm", ".xhtml"), is_prose=True),
+    "vtt": Format(documents.read_vtt, None, (".vtt",), is_prose=True),
+    "srt": Format(documents.read_srt, None, (".srt",), is_prose=True),
+    "eml": Format(documents.read_eml, None, (".eml",), is_prose=True),
+    "mbox": Format(documents.read_mbox, None, (".mbox",), is_prose=True),
+    "pdf": Format(documents.read_pdf, None, (".pdf",), is_prose=True),
+    "docx": Format(documents.read_docx, None, (".docx",), is_prose=True),
+    "epub": Format(documents.read_epub, None, (".epub",), is_prose=True),
     "json": Format(jsonl.read, jsonl.JsonOutput, (".json",)),
     "jsonl": Format(jsonl.read, jsonl.LinesOutput, (".jsonl", ".ndjson")),
     "conll": Format(conll.read, conll.ConllOutput, (".conll", "_conll", ".conll2012")),
@@ -63,6 +77,11 @@ FORMATS = {
 }
 _ALIASES = {
     "txt": "text",
+    "md": "markdown",
+    "htm": "html",
+    "webvtt": "vtt",
+    "email": "eml",
+    "word": "docx",
     "conll2012": "conll",
     "conll-2012": "conll",
     "ontonotes": "conll",
@@ -72,6 +91,13 @@ _ALIASES = {
     "e2e-coref": "e2e",
     "mmax2": "mmax",
     "conllua": "conll-ua",
+}
+_SIGNATURES = {
+    "pdf": re.compile(rb"%PDF-"),
+    "epub": re.compile(rb"PK\x03\x04.{26}mimetype.{0,64}application/epub", re.DOTALL),
+    "docx": re.compile(rb"PK\x03\x04.*word/(_rels/)?document", re.DOTALL),
+    "vtt": re.compile(rb"(\xef\xbb\xbf)?WEBVTT\s"),
+    "html": re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html[\s>])", re.IGNORECASE),
 }
 _JSON_START = re.compile(r'(\[\s*)?\{\s*"[^"]*"\s*:')
 _JSON_KEY = re.compile(r'(?<!\\)"(chains|text|nps|sentences|doc_key|clusters)"\s*:')
@@ -154,7 +180,14 @@ def by_content(source: Source) -> str | None:
 
 def detect(source: Source) -> str:
     """The format that the content shows, else the one that the name stands for, else plain text."""
+    named = by_name(Path(source.name))
+    if named and FORMATS[named].is_prose:
+        return named
+    # Only a file that is asked for is known by these: a folder's nameless files stay out of a batch.
+    for name, signature in _SIGNATURES.items():
+        if signature.match(source.start()):
+            return name
     found = by_content(source)
     if found in ("e2e", "tne") and source.options.text_column:
         return "jsonl"
-    return found or by_name(Path(source.name)) or "text"
+    return found or named or "text"

@@ -12,8 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSche
 from anaphora._serial import set_id
 from anaphora.document import Document, Gender
 from anaphora.errors import InputError
-from anaphora.formats import dumps
-from anaphora.formats.documents import TEXT_FORMS, parse
+from anaphora.formats import TEXT_FORMS, dumps, parse
 from anaphora.rewriting import SIZE, THRESHOLD, ChunkEntity, Edit
 from anaphora.text import from_messages
 

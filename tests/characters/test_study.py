@@ -148,7 +148,7 @@ def test_what_a_character_does_undergoes_owns_and_is_called(source, syntax, expe
             [(0, ""), (1, "Chapter 1"), (2, "Chapter 2")],
         ),
         ("## A\n\n## B\n\n## A\n\nOne.\n\n## B\n\nTwo.\n\n### Section\n\nMore.", [(1, "A"), (2, "B")]),
-        ("# Title\n\n## A\n\nOne.\n\n## B\n\nTwo.", [(1, "A"), (2, "B")]),
+        ("# Title\n\n# Title\n\n## A\n\nOne.\n\n## B\n\nTwo.", [(1, "A"), (2, "B")]),
         ("# Title\n\nBy me.\n\n## A\n\nOne.\n\n## B\n\nTwo.", [(0, "Title"), (1, "A"), (2, "B")]),
         (
             "Book I\n\nChapter 1\n\nOne.\n\nChapter 2\n\nTwo.\n\nBook II\n\nChapter 1\n\nThree.",

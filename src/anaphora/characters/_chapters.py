@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
-from anaphora.document import Block, Document
+from anaphora.document import Document
 from anaphora.text import Prose
 
 # With fewer headings than this, a level is one of volumes or parts, if there is a level below it.
@@ -27,25 +27,29 @@ def chapters(doc: Document, prose: Prose) -> list[Chapter]:
     counts = Counter(block.level for block in headings)
     level = min(
         (level for level, count in counts.items() if count >= _FEWEST_CHAPTERS),
-        default=max(counts, key=counts.__getitem__, default=0),
+        default=max(counts, key=lambda level: (counts[level], level), default=0),
     )
-    opened: list[tuple[int, str]] = []
-    above: dict[int, Block] = {}
+    found: list[tuple[int, dict[int, str]]] = []
+    above: dict[int, str] = {}
     start: int | None = 0
-    first = 1
     for block in prose.blocks:
         if block.kind == "heading" and block.level <= level:
-            above = {higher: each for higher, each in above.items() if higher < block.level}
-            above[block.level] = block
+            above = {higher: title for higher, title in above.items() if higher < block.level}
+            above[block.level] = " ".join(prose.read(block.start, block.end).split())
             start = block.start if start is None else start
         elif block.is_prose and block.kind != "heading" and start is not None:
             # Headings that no prose follows, as in a table of contents, open nothing.
-            named = [each for each in above.values() if counts[each.level] > 1] or list(above.values())[-1:]
-            first = first if opened else int(level in above)
-            opened.append((start, ", ".join(" ".join(prose.read(h.start, h.end).split()) for h in named)))
+            found.append((start, above))
             start = None
-    if len(opened) < 2:
-        opened, first = _parts(doc, prose) or opened or [(0, "")], 1
+    # A volume's title tells chapters apart, and the book's does not.
+    uses = Counter(pair for _, titles in found for pair in titles.items())
+    opened = [
+        (start, ", ".join(t for n, t in titles.items() if uses[n, t] < len(found) or n == max(titles)))
+        for start, titles in found
+    ]
+    first = int(len(found) < 2 or level in found[0][1])
+    if len(found) < 2:
+        opened = _parts(doc, prose) or opened or [(0, "")]
     starts = [0, *(start for start, _ in opened[1:]), len(doc.text)]
     return [Chapter(first + n, title, *starts[n : n + 2]) for n, (_, title) in enumerate(opened)]
 

@@ -139,7 +139,7 @@ def _add_work_routes(app: FastAPI, answers: _Answers, *, has_key: bool) -> None:
         """Cut each of several texts into passages."""
         return await answers.many(request, body, _chunking(body))
 
-    pages = _REFUSALS | {200: {"content": {"text/html": {}, _LINES: {}}}}
+    pages: dict[Any, Any] = _REFUSALS | {200: {"content": {"text/html": {}, _LINES: {}}}}
 
     @app.post("/view", response_class=Response, responses=pages, dependencies=security)
     async def view(body: schema.View, request: Request) -> Response:

@@ -97,7 +97,7 @@ def create_app(
     async def front() -> Response:
         from anaphora.view.html import front_page
 
-        return HTMLResponse(front_page(needs_key=api_key is not None))
+        return HTMLResponse(front_page())
 
     return app
 

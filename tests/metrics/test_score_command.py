@@ -70,6 +70,14 @@ def test_a_p_value_at_the_floor_of_its_samples_is_a_bound(tmp_path, capsys):
     assert ["MUC", "33.33", "33.33", "to", "33.33", "<", "0.01"] in run(capsys, *options)
 
 
+def test_an_encoding_can_be_named(tmp_path, capsys):
+    path = tmp_path / "key"
+    conll(path, **{"мир": "(0) - (0) - (0) -"})
+    path.write_bytes(path.read_text("utf-8").encode("koi8-r"))
+    report = run(capsys, str(path), str(path), "--encoding", "koi8-r", "--per-document", "--json")
+    assert report["documents"][0]["id"].startswith("мир")
+
+
 def test_key_and_response_may_be_in_different_formats(key, tmp_path, capsys):
     assert main(["convert", key, "-o", str(tmp_path / "key.conllu")]) == 0
     assert run(capsys, key, str(tmp_path / "key.conllu"), "--json")["conll_f1"] == 1

@@ -7,6 +7,7 @@ import gc
 from typing import Any
 
 from anaphora import formats, metrics
+from anaphora.cli import _io
 from anaphora.cli._tables import LABELS, between, documents_table, print_json, print_text, scores_table, table
 from anaphora.document import Document
 from anaphora.errors import InputError
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("key", metavar="KEY", help="the right answer: a file or folder in any known format")
     parser.add_argument("response", metavar="RESPONSE", help="a system's answer")
     add_scoring_options(parser)
+    _io.add_encoding_option(parser)
     variants = parser.add_argument_group("variants")
     variants.add_argument(
         "--blanc",
@@ -83,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
-    key = read_documents(args.key)
+    key = read_documents(args.key, encoding=args.encoding)
     if not any(doc.chains or doc.words for doc in key):
         raise InputError("the key is plain text, with no coreference labels to score against", args.key)
     scores = _score(key, args.response, args)
@@ -108,9 +110,9 @@ def _run(args: argparse.Namespace) -> int:
     return 0
 
 
-def read_documents(path: str, format: str | None = None) -> list[Document]:
+def read_documents(path: str, format: str | None = None, encoding: str | None = None) -> list[Document]:
     """All the documents of a file or folder, which must have some."""
-    documents = list(formats.read(path, format))
+    documents = list(formats.read(path, format, encoding=encoding))
     if not documents:
         raise InputError("there are no documents to score", path)
     return documents
@@ -123,7 +125,7 @@ def conventions(documents: int, match: str, singletons: bool) -> str:
 
 
 def _score(key: list[Document], path: str, args: argparse.Namespace) -> metrics.Scores:
-    response = read_documents(path)
+    response = read_documents(path, encoding=args.encoding)
     options = {name: getattr(args, name) for name in ("zeros", "align", "blanc", "bcub")}
     try:
         return metrics.score(key, response, args.match, args.singletons, **options)

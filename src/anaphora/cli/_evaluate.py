@@ -53,6 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="format", metavar="FORMAT", help="the corpus's format (default: detected)"
     )
+    _io.add_encoding_option(parser)
     add_scoring_options(parser)
     parser.add_argument(
         "--examples", type=_count, default=5, metavar="N", help="of each mistake (default: 5)"
@@ -126,7 +127,7 @@ def _novels(args: argparse.Namespace) -> dict[str, Any]:
 def _corpus(args: argparse.Namespace) -> dict[str, Any]:
     if args.gold_cast:
         raise InputError("--gold-cast is for PDNC, and this is no folder of its novels", args.corpus)
-    gold = read_documents(args.corpus, args.format)
+    gold = read_documents(args.corpus, args.format, args.encoding)
     with _blaming(args.corpus):
         check_labelled(gold)
         _check_distinct(gold)

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from anaphora._files import PathLike, read_text
-from anaphora.document import Document, Span
+from anaphora.document import Document, Quotation, Span
 from anaphora.errors import InputError
 from anaphora.evaluation._calibration import calibration
 
@@ -128,10 +128,8 @@ def _character(row: dict[str, str]) -> Character:
 
 
 def _speech(row: dict[str, str]) -> Speech:
-    parts, addressees, spans, people = (
-        [] if row[column] in ("", "nan") else ast.literal_eval(row[column])
-        for column in ("quoteByteSpans", "addressees", "mentionSpansList", "mentionEntitiesList")
-    )
+    columns = ("quoteByteSpans", "addressees", "mentionSpansList", "mentionEntitiesList")
+    parts, addressees, spans, people = (ast.literal_eval(row[column]) for column in columns)
     mentions = [
         ((start, end), names)
         for part in zip(spans, people, strict=True)
@@ -164,16 +162,16 @@ def pdnc_outcomes(novel: Novel, doc: Document) -> Iterator[Outcome]:
     for speech in novel.speeches:
         start, end = part = speech.parts[0]
         number = bisect_right(ends, (start + end) // 2)
-        quotation = next((q for q in doc.quotations[number : number + 1] if q.start < end), None)
+        quotation = next((q for q in doc.quotations[number : number + 1] if q.start < end), Quotation(*part))
         if gold := counted.get(_key(speech.speaker)):
-            answer = quotation and stands_for.get(quotation.speaker)
-            yield Outcome("speaker", speech.kind, part, gold, answer, quotation and quotation.confidence)
+            answer = stands_for.get(quotation.speaker)
+            yield Outcome("speaker", speech.kind, part, gold, answer, quotation.confidence)
             for span in (
                 m.span() for each in speech.parts for m in _FIRST_PERSON.finditer(novel.text, *each)
             ):
                 yield Outcome("first_person", speech.kind, span, gold, *found.get(span, (None, None)))
         if len(speech.addressees) == 1 and (gold := counted.get(_key(speech.addressees[0]))):
-            answer = quotation and stands_for.get(quotation.addressee)
+            answer = stands_for.get(quotation.addressee)
             yield Outcome("addressee", speech.kind, part, gold, answer, None)
         for span, names in speech.mentions:
             person = _PERSONS.get(novel.text[slice(*span)].lower())

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from anaphora._files import read_text
 from anaphora.document import Document, Mention, Quotation, check_size
 from anaphora.errors import InputError
 from anaphora.formats._build import add_chains, whole_number
@@ -22,7 +21,7 @@ _Rows = list[tuple[int, list[str]]]
 def read(source: Source) -> Iterator[Document]:
     with source.record(None):
         rows = _rows(source)
-        text = read_text(source.beside(".txt"))
+        text = source.text_of(source.beside(".txt"))
         lines = [line.rstrip(" \t").split(" ") for line in text.split("\n") if line.strip()]
         doc = Document.from_words([[word or "_" for word in line] for line in lines], id=source.stem)
         check_size(len(doc.text))

@@ -1,10 +1,13 @@
 """Chunks for retrieval."""
 
+import re
+
 import pytest
 from hypothesis import given, strategies as st
 from marked_text import marked
 
 from anaphora import Document, InputError, chunk
+from anaphora.formats import parse
 
 REPORT = marked(
     "{1 Imrie Castellane} runs {2 the Norhaven Clinic}. {1 She} founded {2 it}.\n\n"
@@ -77,7 +80,8 @@ def test_a_doubtful_first_mention_passes_the_name_on():
 
 def test_a_speaker_is_annotated():
     doc = marked('"{1 I} sail," said {1 Brom}. "{1 I} love {1 my} boat."')
-    assert texts(chunk(doc, 28)) == ['"I sail," said Brom.', '"I [Brom] love my boat."']
+    assert texts(chunk(doc, 28, quotations=True)) == ['"I sail," said Brom.', '"I [Brom] love my boat."']
+    assert texts(chunk(doc, 28)) == ['"I sail," said Brom.', '"I love my boat."']
 
 
 def test_an_empty_text_has_no_chunks():
@@ -115,3 +119,83 @@ def test_a_heading_stays_with_its_section():
         "The wall fell in March.",
         "## Repairs\n\nWork starts in June.",
     ]
+
+
+MANUAL = """# Pumps
+
+The flow control unit (FCU) meters the water.
+
+## Parts
+
+| Part | Use |
+| --- | --- |
+| Seal | Keeps oil in. Lasts long. |
+| Vane | Moves water. Wears out. |
+
+## Care
+
+- Open the FCU. Then dry it well.
+- Close the lid. Then lock it.
+
+```
+stop pump
+
+drain tank
+```
+"""
+
+
+@pytest.mark.parametrize("size", range(36, 120, 7))
+def test_rows_items_and_fences_stay_whole(size):
+    found = texts(chunk(parse(MANUAL, "markdown"), size))
+    whole = [line for line in MANUAL.splitlines() if line.startswith(("| Seal", "| Vane", "- "))]
+    for block in (*whole, "```\nstop pump\n\ndrain tank\n```"):
+        assert any(block in text for text in found)
+    assert all(len(text) <= size and "\n#" not in text for text in found)
+
+
+def test_long_code_is_cut_between_lines():
+    doc = parse("```\nif a:\n    b = 1\n    c = 2\n```", "markdown")
+    assert texts(chunk(doc, 20)) == ["```\nif a:\n    b = 1", "    c = 2\n```"]
+
+
+def test_the_context_has_headings_definitions_and_the_tables_header():
+    chunks = chunk(parse(MANUAL, "markdown"), 50)
+    row, item = (next(c for c in chunks if words in c.text) for words in ("Vane", "Open"))
+    assert row.contextualized == f"Pumps > Parts\n\n| Part | Use |\n| --- | --- |\n{row.text}"
+    assert item.headings == ("Pumps", "Care")
+    assert [(term, meaning.lower().removeprefix("the ")) for term, meaning in item.definitions] == [
+        ("FCU", "flow control unit")
+    ]
+    assert [c.definitions for c in chunks if "(FCU)" in c.text] == [()]
+
+
+@given(st.integers(12, 200))
+def test_the_context_can_count_within_the_size(size):
+    chunks = chunk(parse(MANUAL, "markdown"), size, count_context=True)
+    assert max(len(passage.contextualized) for passage in chunks) <= size
+    assert set(re.findall(r"\w+", " ".join(texts(chunks)))) == set(re.findall(r"\w+", MANUAL))
+
+
+def test_keywords_give_verbs_as_a_question_has_them(resolver):
+    doc = resolver("The miller caught a fox and brought the animal to his mill.")
+    assert {"catch", "bring"} <= set(chunk(doc)[0].keywords)
+    assert chunk(doc, keywords=False)[0].contextualized == chunk(doc)[0].text
+
+
+def test_a_general_term_does_not_become_a_specific_one():
+    doc = marked(
+        "## {1 Cancellation for Breach}\n\nGo.\n\n## After {1 Cancellation}\n\nOn {1 Cancellation}, pay."
+    )
+    assert [passage.edits for passage in chunk(doc)] == [(), ()]
+
+
+def test_a_description_gives_way_only_to_a_sure_name():
+    doc = marked("{1 Norhaven Clinic} grew.\n\n{1@0.8 The clinic} hires.\n\n{1 The old wing} leaks.")
+    assert texts(chunk(doc, 25))[1:] == ["The clinic hires.", "The old wing leaks."]
+
+
+def test_each_kind_of_edit_can_be_turned_off():
+    assert chunk(REPORT, 110, nominals=False)[1].text.endswith("her. The clinic is small.")
+    assert not any(passage.edits for passage in chunk(REPORT, 110, nominals=False, pronouns=False))
+    assert chunk(REPORT, 110, naming="short")[1].text.startswith("Castellane trained")

@@ -202,3 +202,40 @@ def test_a_well_known_person_goes_by_the_usual_name():
     for uses, name in ((2, "Ana Oke"), (60, "Ana")):
         doc = marked("{1 Ana Oke} came. " * 2 + "{1 Ana} sat. " * uses + "{1 She} left.")
         assert rewrite(doc).text.endswith(f"sat. {name} left.")
+
+
+@pytest.mark.parametrize(
+    ("naming", "names"),
+    [("full", ["Ana Oke", "Ana Oke"]), ("once", ["Ana Oke", "Oke"]), ("short", ["Oke", "Oke"])],
+)
+def test_naming(naming, names):
+    doc = marked("When {1 she} woke, {1 Ana Oke} ran. {1 Oke} sat. {1 She} left.")
+    assert [edit.new for edit in rewrite(doc, naming=naming).edits] == names
+
+
+def test_a_short_name_that_two_people_have_is_not_used():
+    doc = marked("{1 Ana Oke} met {2 Ben Oke}. {1 Oke} sat. {1 She} left.")
+    assert rewrite(doc, naming="short").text.endswith("Ana Oke left.")
+
+
+def test_we_can_be_named():
+    doc = marked('{1 We} keep {1 our} logs. A user wrote, "{2 We} agree."')
+    assert rewrite(doc, we="Tarnix").text == 'Tarnix keeps Tarnix\'s logs. A user wrote, "We agree."'
+
+
+def test_quotations_can_be_left():
+    doc = marked('{1 Ana} left. "{1 She} is ill," Ben told {1 her} aunt.')
+    assert rewrite(doc, quotations=False).text == 'Ana left. "She is ill," Ben told Ana\'s aunt.'
+
+
+def test_the_confidence_in_the_name_overrules_the_links():
+    doc = marked("{1 Ana} sat. {1@0.95 She} read. {1@0.3 She} left.")
+    _, first, second = doc.chains[0].mentions
+    first.name_confidence, second.name_confidence = 0.4, 0.8
+    assert rewrite(doc).text == "Ana sat. She read. Ana left."
+
+
+def test_a_name_from_the_cast_wins():
+    doc = marked("{1 Dr. Ana Oke} sat. {1 She} read.")
+    doc.chains[0].name, doc.chains[0].attributes["name"] = "Ana", "given"
+    assert rewrite(doc).text.endswith("Ana read.")

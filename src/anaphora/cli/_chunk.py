@@ -6,7 +6,7 @@ import argparse
 import re
 
 from anaphora.cli import _io
-from anaphora.cli._rewrite import add_naming_options, json_line
+from anaphora.cli._rewrite import add_naming_options, given, json_line, naming_options
 from anaphora.document import Document
 from anaphora.errors import InputError
 from anaphora.rewriting import SIZE, chunk
@@ -39,7 +39,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="characters",
         help="what --size and --overlap count (default: %(default)s)",
     )
-    add_naming_options(parser)
+    group.add_argument(
+        "--count-context",
+        action="store_true",
+        help="make --size the limit of `contextualized`, not of `text`",
+    )
+    group = add_naming_options(parser)
+    group.add_argument("--quotations", action="store_true", help="also edit inside direct quotations")
+    for name, effect in (
+        ("pronouns", "replace no pronoun"),
+        ("nominals", "replace no short name or description"),
+        ("keywords", "put no keywords in the context"),
+    ):
+        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=effect)
     _io.add_model_options(parser)
 
 
@@ -78,9 +90,7 @@ def run(args: argparse.Namespace) -> int:
                     boundaries=_boundaries(doc, args),
                     overlap=args.overlap,
                     length=len if args.unit == "characters" else _count_words,
-                    threshold=args.threshold,
-                    annotate=args.annotate,
-                    names=dict(args.name),
+                    **given(naming_options(args, "pronouns", "keywords", "count_context")),
                 )
             except InputError as error:
                 # The same offsets serve every document, so one that does not fit them ends the run.

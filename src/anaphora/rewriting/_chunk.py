@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import pairwise
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from anaphora.document import Document, Link, Span
 from anaphora.errors import InputError
-from anaphora.rewriting._edits import Rewritten, apply
-from anaphora.rewriting._names import Names
+from anaphora.rewriting._context import Context, Contexts
+from anaphora.rewriting._cuts import Cutter
+from anaphora.rewriting._edits import Edit, Rewritten, apply
+from anaphora.rewriting._escaping import escaped
+from anaphora.rewriting._keywords import keywords as find_keywords
+from anaphora.rewriting._names import Names, Policy
 from anaphora.rewriting._rewrite import THRESHOLD, Accepted, Rewriter, is_personal
 from anaphora.rewriting._source import Occurrence
+from anaphora.rewriting._unread import Unread
 
 SIZE = 1000
 """The default size of a chunk, in characters."""
 
-_LONGEST_HEADING = 12
+_FOR_KEYWORDS = 0.15
+"""The share of the size that is kept for keywords, where the context counts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +41,44 @@ class ChunkEntity:
 
 @dataclass(frozen=True, slots=True)
 class Chunk(Rewritten):
-    """A passage from `start` to `end` of the document, with its `entities` in order of first mention."""
+    """A passage from `start` to `end` of the document, with its `entities` in order of first mention.
+
+    `page`, `time` (in seconds), `speaker` and `headings` (the outermost first) are those at its start, and
+    `speakers` are all who speak in it. `definitions` pairs each term that it uses, and that is defined
+    elsewhere, with its meaning. `table_header` is that of a table which began before it. `context` is all
+    that, and the `keywords`, as text. `markup` has the edits that took out what is not read.
+    """
 
     entities: tuple[ChunkEntity, ...]
+    title: str | None = None
+    headings: tuple[str, ...] = ()
+    page: int | None = None
+    time: float | None = None
+    speaker: str | None = None
+    speakers: tuple[str, ...] = ()
+    table_header: str | None = None
+    definitions: tuple[tuple[str, str], ...] = ()
+    keywords: tuple[str, ...] = ()
+    context: str = ""
+    markup: tuple[Edit, ...] = ()
+
+    @property
+    def contextualized(self) -> str:
+        """The text to embed or index: the context, then the passage."""
+        return self.context + self.text
+
+    def _changes(self) -> Sequence[Edit]:
+        return sorted(self.edits + self.markup, key=lambda edit: (edit.start, edit.end))
 
     def to_dict(self) -> dict[str, Any]:
-        """The text, the offsets, the edits and the entities as JSON data."""
-        return Rewritten.to_dict(self) | {"entities": [asdict(entity) for entity in self.entities]}
+        """The text, the offsets, the edits, the entities and the context as JSON data."""
+        return Rewritten.to_dict(self) | {
+            "entities": [asdict(entity) for entity in self.entities],
+            **{field.name: getattr(self, field.name) for field in fields(Context)},
+            "keywords": self.keywords,
+            "contextualized": self.contextualized,
+            "markup": [edit.to_dict() for edit in self.markup],
+        }
 
 
 def chunk(
@@ -55,19 +91,33 @@ def chunk(
     threshold: float = THRESHOLD,
     annotate: bool = False,
     names: Names | None = None,
+    naming: Policy = "full",
+    we: str | None = None,
+    quotations: bool = False,
+    pronouns: bool = True,
+    nominals: bool = True,
+    keywords: bool = True,
+    count_context: bool = False,
 ) -> list[Chunk]:
     """Cut a document into passages in which each entity is named at its first mention.
 
     Args:
         doc: A resolved or a gold document. It is not changed.
-        size: The greatest `length` of a chunk's text, names included; 1,000 by default. Cuts fall between
-            paragraphs or sentences, and between words only in a sentence that is too long.
+        size: The greatest `length` of a chunk's text, names included; 1,000 by default. Cuts fall before
+            headings and between blocks or sentences, and inside those only where one alone is too long.
         boundaries: Instead of a size, the offsets to cut at, or each chunk's `(start, end)`.
         overlap: Repeat whole sentences of up to this `length` from the chunk before.
         length: Measures a text. Pass a function that counts tokens to give the size in tokens.
         threshold: As for `rewrite`.
         annotate: As for `rewrite`.
         names: As for `rewrite`.
+        naming: With `short`, an entity is named by its usual short name, and otherwise in full.
+        we: As for `rewrite`, but the name is added in brackets.
+        quotations: Also edit inside direct quotations.
+        pronouns: With False, no pronoun is replaced.
+        nominals: With False, no short name or description is replaced.
+        keywords: With False, the context has no keywords.
+        count_context: Make `size` the greatest length of `contextualized`, not of `text`.
     """
     if boundaries is not None and (size is not None or overlap):
         raise InputError("give either boundaries, or a size and an overlap")
@@ -76,12 +126,17 @@ def chunk(
         raise InputError(f"the size of a chunk must be a whole number of at least 1, not {size!r}")
     if not isinstance(overlap, Integral) or not 0 <= overlap < size:
         raise InputError(f"the overlap must be at least 0 and less than the size, {size}, not {overlap!r}")
-    chunker = _Chunker(Rewriter(doc, threshold, names), annotate)
+    rewriter = Rewriter(doc, threshold, names, naming, we, quotations)
+    chunker = _Chunker(rewriter, _Wishes(annotate, naming == "short", pronouns, nominals))
     if boundaries is not None:
-        passages = [chunker.passage(*span) for span in _spans(list(boundaries), len(doc.text))]
+        spans, room = _spans(list(boundaries), len(doc.text)), None
     else:
-        passages = list(_Packer(chunker, size, overlap, length).passages())
-    return [Chunk(p.text, p.edits, p.start, p.end, chunker.entities(p.start, p.end)) for p in passages]
+        room = _Room(size, length, count_context, int(_FOR_KEYWORDS * size) * keywords)
+        cutter = Cutter(rewriter.source, size, overlap, lambda *span: length(chunker.plain(*span).text))
+        spans = list(cutter.spans(lambda *span: chunker.fits(*span, room)))
+    source = rewriter.source
+    found = find_keywords([source.content_words(*span) if keywords else [] for span in spans])
+    return [chunker.chunk(*span, words, room) for span, words in zip(spans, found, strict=True)]
 
 
 def _spans(boundaries: list[Any], characters: int) -> list[Span]:
@@ -98,27 +153,100 @@ def _spans(boundaries: list[Any], characters: int) -> list[Span]:
     return [(int(start), int(end)) for start, end in boundaries]
 
 
-class _Chunker:
-    def __init__(self, rewriter: Rewriter, annotate: bool) -> None:
-        self.source = rewriter.source
-        self._rewriter = rewriter
-        self._annotate = annotate
+class _Wishes(NamedTuple):
+    annotate: bool
+    short: bool
+    pronouns: bool
+    nominals: bool
 
-    def passage(self, start: int, end: int) -> Rewritten:
+
+class _Room(NamedTuple):
+    size: int
+    length: Callable[[str], int]
+    counts_context: bool
+    for_keywords: int
+
+
+def _written(lines: list[str], words: list[str], table_header: str | None) -> str:
+    """A context as it stands before its passage. A table's header runs on into the rows."""
+    head = "\n".join([*lines, f"About: {', '.join(words)}"] if words else lines)
+    return (head and f"{head}\n\n") + (f"{table_header}\n" if table_header else "")
+
+
+class _Chunker:
+    def __init__(self, rewriter: Rewriter, wishes: _Wishes) -> None:
+        self.source = rewriter.source
+        self._rewriter, self._wishes = rewriter, wishes
+        self._unread, self._contexts = Unread(self.source), Contexts(self.source)
+
+    def fits(self, start: int, end: int, room: _Room) -> bool:
+        text = self._named(start, end).text
+        if not room.counts_context:
+            return room.length(text) <= room.size
+        context = self._contexts.of(start, end)
+        head = _written(list(context.lines()), [], context.table_header)
+        # A context that would crowd out the passage is cut short instead.
+        taken = min(room.length(head + text) - room.length(text) + room.for_keywords, room.size // 2)
+        return room.length(text) + taken <= room.size
+
+    def chunk(self, start: int, end: int, words: list[str], room: _Room | None) -> Chunk:
+        passage, context = self._named(start, end), self._contexts.of(start, end)
+        if room and room.length(passage.text) > room.size:
+            passage = self.plain(start, end)
+        lines, header = list(context.lines()), context.table_header
+        if room and room.counts_context:
+            while (words or lines or header) and room.length(
+                _written(lines, words, header) + passage.text
+            ) > room.size:
+                if words or lines:
+                    (words or lines).pop()
+                else:
+                    header = None
+        return Chunk(
+            passage.text,
+            tuple(edit for edit in passage.edits if edit.kind != "markup"),
+            start,
+            end,
+            self._entities(start, end),
+            **asdict(context),
+            keywords=tuple(words),
+            context=_written(lines, words, header),
+            markup=tuple(edit for edit in passage.edits if edit.kind == "markup"),
+        )
+
+    def plain(self, start: int, end: int, edits: Sequence[Edit] = ()) -> Rewritten:
+        """The text between two offsets, with no names but those of `edits`."""
+        return apply(self.source.doc.text, [*edits, *self._unread.edits(start, end, edits)], start, end)
+
+    def _named(self, start: int, end: int) -> Rewritten:
         """The text between two offsets, with each entity named at the first mention that allows it."""
-        rewriter, accepted = self._rewriter, Accepted(start, end)
+        rewriter, wishes, accepted = self._rewriter, self._wishes, Accepted(start, end)
         occurrences = self.source.occurrences_in(start, end)
         named_sentences = rewriter.named_in(found for found in occurrences if self._is_the_name(found))
-        named: set[int] = set()
+        named: set[int | None] = set()
         for found in occurrences:
             # Replacing one "I" would leave the "my" after it stranded, so speakers are only annotated.
             personal = is_personal(found)
-            if found.chain.id in named or (personal and rewriter.sentence_of(found) in named_sentences):
+            entity = None if rewriter.namer.is_author(found) else found.chain.id
+            if entity in named or (personal and rewriter.sentence_of(found) in named_sentences):
                 continue
-            annotate = self._annotate or personal
-            if self._is_the_name(found) or accepted.add(rewriter.edits_for(found, annotate=annotate)):
-                named.add(found.chain.id)
-        return apply(self.source.doc.text, accepted.edits, start, end)
+            if self._is_the_name(found) or (
+                (wishes.pronouns if found.pronoun else wishes.nominals)
+                and accepted.add(
+                    rewriter.edits_for(found, annotate=wishes.annotate or personal, short=wishes.short)
+                )
+            ):
+                named.add(entity)
+        return self.plain(start, end, [self._placed(edit) for edit in accepted.edits])
+
+    def _placed(self, edit: Edit) -> Edit:
+        """An edit as it is written in a passage, which may have lost its markup."""
+        if not self._unread.strips:
+            return escaped(edit, self.source.doc)
+        if edit.kind == "annotation":
+            read = self.source.prose.read(edit.start, edit.end)
+            edit = replace(edit, new=read + edit.new.removeprefix(edit.old))
+        return replace(edit, new=edit.new.replace("`", ""))
 
     def _is_the_name(self, found: Occurrence) -> bool:
         """Whether a mention already says as much as the entity's name would."""
@@ -128,9 +256,10 @@ class _Chunker:
             return False
         if entity.given:
             return entity.given in found.mention.text
-        return not entity.best.proper or (phrase.proper and len(phrase.words) >= len(entity.best.words))
+        is_long_enough = self._wishes.short or len(phrase.words) >= len(entity.best.words)
+        return not entity.best.proper or (phrase.proper and is_long_enough)
 
-    def entities(self, start: int, end: int) -> tuple[ChunkEntity, ...]:
+    def _entities(self, start: int, end: int) -> tuple[ChunkEntity, ...]:
         namer = self._rewriter.namer
         spans: dict[int, list[Span]] = {}
         for found in self.source.occurrences_in(start, end):
@@ -144,76 +273,3 @@ class _Chunker:
                 mentions = tuple(spans[chain.id])
                 entities.append(ChunkEntity(chain.id, name, proper, chain.entity_type, chain.link, mentions))
         return tuple(entities)
-
-
-class _Packer:
-    """Chooses the cuts, as word numbers, so that every chunk fits once its names are in."""
-
-    def __init__(self, chunker: _Chunker, size: int, overlap: int, length: Callable[[str], int]) -> None:
-        self._chunker, self._size, self._overlap, self._length = chunker, size, overlap, length
-        self._source = source = chunker.source
-        self._sentences = [sentence.first_word for sentence in source.doc.sentences] + [len(source.words)]
-        self._paragraphs = {s.first_word for s in source.doc.sentences if s.starts_paragraph}
-
-    def passages(self) -> Iterator[Rewritten]:
-        first = covered = 0
-        while covered < len(self._source.words):
-            packed = self._pack(first, covered)
-            if packed is None:
-                first = covered  # The overlap leaves no room for a new sentence.
-                continue
-            passage, covered = packed
-            yield passage
-            first = self._overlap_start(first, covered)
-
-    def _span(self, first: int, end: int) -> Span:
-        return self._source.words[first].start, self._source.words[end - 1].end
-
-    def _measure(self, first: int, end: int) -> int:
-        start, stop = self._span(first, end)
-        return self._length(self._source.doc.text[start:stop])
-
-    def _reach(self, first: int) -> int:
-        """The end of the longest run of words that fits before any name is added."""
-        left, count = len(self._source.words) - first, 1
-        while count < left and self._measure(first, first + count) <= self._size:
-            count *= 2
-        ends = range(first + 1, first + min(count, left) + 1)
-        return first + bisect_left(ends, True, key=lambda end: self._measure(first, end) > self._size)
-
-    def _pack(self, first: int, covered: int) -> tuple[Rewritten, int] | None:
-        """The best chunk that starts at `first` and gets beyond `covered`, with its end."""
-        reach = self._reach(first)
-        ends = self._sentences[
-            bisect_left(self._sentences, covered + 1) : bisect_left(self._sentences, reach + 1)
-        ]
-        if reach < len(self._source.words):
-            # Half a chunk is a fair price for ending with the paragraph.
-            ends.sort(key=lambda end: end in self._paragraphs and 2 * (end - first) >= reach - first)
-            ends.sort(key=lambda end: not self._follows_heading(end))
-        ends.reverse()
-        if first == covered:
-            inside = range(min(ends, default=reach + 1) - 1, first, -1)
-            ends += sorted(inside, key=lambda end: not self._source.gap_before(end))
-        for end in ends:
-            passage = self._chunker.passage(*self._span(first, end))
-            if self._length(passage.text) <= self._size:
-                return passage, end
-        if first < covered:
-            return None
-        # Not even one word fits with its name. It is given whole and as it stands.
-        return apply(self._source.doc.text, (), *self._span(first, first + 1)), first + 1
-
-    def _follows_heading(self, end: int) -> bool:
-        """Whether the sentence that ends here is a heading, which belongs with what comes after it."""
-        first, words = self._sentences[bisect_left(self._sentences, end) - 1], self._source.words
-        is_line = first in self._paragraphs and end in self._paragraphs and end - first <= _LONGEST_HEADING
-        opener, closer = words[first].text, words[end - 1].text
-        return is_line and (opener.startswith("#") or (opener[0].isupper() and closer[-1].isalnum()))
-
-    def _overlap_start(self, first: int, end: int) -> int:
-        """Where the chunk after the one from `first` to `end` starts."""
-        starts = self._sentences[bisect_left(self._sentences, first + 1) : bisect_left(self._sentences, end)]
-        if not self._overlap:
-            return end
-        return next((start for start in starts if self._measure(start, end) <= self._overlap), end)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from operator import attrgetter
 from typing import Any, Literal
@@ -14,7 +14,7 @@ from anaphora.errors import InputError
 FORMAT = 1
 """The version of the JSON that `to_dict` gives."""
 
-Kind = Literal["pronoun", "nominal", "annotation", "grammar"]
+Kind = Literal["pronoun", "nominal", "annotation", "grammar", "markup"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,8 @@ class Edit:
     A `pronoun` or a `nominal` (a short name or a description) gives way to a name, an `annotation` adds a
     name after `old`, and a `grammar` edit adjusts a word nearby, such as a verb. `chain` is the id of the
     entity. `name_spans` are where the document has the name's words: several places for a plural that sums
-    up entities, and none for a name that the user gave.
+    up entities, and none for a name that the user gave. A `markup` edit, whose `chain` is -1, takes out of a
+    chunk what is not read.
     """
 
     start: int
@@ -40,6 +41,9 @@ class Edit:
     @property
     def new_end(self) -> int:
         return self.new_start + len(self.new)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"new_end": self.new_end}
 
 
 _Side = Callable[[Edit], Span]
@@ -77,11 +81,16 @@ class Rewritten:
         _check_span(start, end, 0, len(self.text))
         return self._map(start, end, _NEW, _OLD, self.start)
 
+    def _changes(self) -> Sequence[Edit]:
+        return self.edits
+
     def _map(self, start: int, end: int, here: _Side, there: _Side, first_shift: int) -> Span:
+        edits = self._changes()
+
         def moved(offset: int, edits_begun: int, edge: int) -> int:
             if not edits_begun:
                 return offset + first_shift
-            edit = self.edits[edits_begun - 1]
+            edit = edits[edits_begun - 1]
             beyond = offset - here(edit)[1]
             return there(edit)[1] + beyond if beyond >= 0 else there(edit)[edge]
 
@@ -89,13 +98,13 @@ class Rewritten:
             return here(edit)[0]
 
         return (
-            moved(start, bisect_right(self.edits, start, key=begins), 0),
-            moved(end, bisect_left(self.edits, end, key=begins), 1),
+            moved(start, bisect_right(edits, start, key=begins), 0),
+            moved(end, bisect_left(edits, end, key=begins), 1),
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The text and the edits as JSON data."""
-        edits = [asdict(edit) | {"new_end": edit.new_end} for edit in self.edits]
+        edits = [edit.to_dict() for edit in self.edits]
         return {"format": FORMAT, "text": self.text, "start": self.start, "end": self.end, "edits": edits}
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal, get_args
 
 from anaphora.document import Chain, Span
-from anaphora.english import best_mention, is_variant, parse_name, possessive
+from anaphora.english import PARADIGMS, Name, best_mention, initials, is_variant, parse_name, possessive
 from anaphora.errors import InputError
 from anaphora.rewriting._phrases import Phrase, ends_in_plural, is_clause, phrase_of
 from anaphora.rewriting._places import is_possessive
@@ -19,11 +20,18 @@ from anaphora.rewriting._wording import wording
 
 Names = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str] | Callable[[Chain], str | None]
 
+Policy = Literal["once", "full", "short"]
+POLICIES: tuple[Policy, ...] = get_args(Policy)
+"""The full name once and then the usual short one, always the full one, or always the short one."""
+
 _MAX_NESTING = 2
 """*Ysolde's brother's dog* is as deep as a name goes."""
 
 _SURE_OF_THE_NAME = 0.6
 """Below this confidence in the chain's best phrase, a pronoun takes the words of its own antecedent."""
+
+_SURE_OF_A_DESCRIPTION = 0.9
+"""A description says something even as it stands, so it takes more to replace one than a pronoun."""
 
 _WELL_KNOWN = 50
 """An entity that is named this often goes by its usual name, not its fullest."""
@@ -49,7 +57,7 @@ class Naming:
         return possessive(self.text, plural=self.ends_in_plural, apostrophe=apostrophe)
 
 
-class Entity:
+class Referent:
     """What a chain can be called: the `given` name, or else the `best` of its `phrases`."""
 
     def __init__(self, source: Source, chain: Chain, given: str | None) -> None:
@@ -57,7 +65,7 @@ class Entity:
         self.phrases = {found: phrase for found in occurrences if (phrase := phrase_of(source, found))}
         self._source, self._occurrences = source, occurrences
         self.best = self._best(source, chain)
-        self.given = given or _outside_name(chain)
+        self.given = given or _outside_name(source, chain)
         self._antecedents = [found for found in occurrences if not found.pronoun]
 
     def _best(self, source: Source, chain: Chain) -> Phrase | None:
@@ -66,14 +74,48 @@ class Entity:
             return next(iter(phrases), None)
         exact = next((phrase for phrase in phrases if phrase.origin.mention.text == chain.name), None)
         phrases = [phrase for phrase in phrases if phrase.proper] or phrases
-        wordings = Counter(tuple(self._lower(phrase)) for phrase in phrases if phrase.proper)
-        if wordings.total() >= _WELL_KNOWN:
-            usual = list(wordings.most_common(1)[0][0])
-            return next(phrase for phrase in phrases if self._lower(phrase) == usual)
+        if phrases[0].proper and len(phrases) >= _WELL_KNOWN:
+            return self._commonest(phrases)
         if exact in phrases:
             return exact
         best = best_mention(source.doc, replace(chain, mentions=[p.origin.mention for p in phrases]))
         return next(phrase for phrase in phrases if phrase.origin.mention is best)
+
+    def _commonest(self, phrases: list[Phrase]) -> Phrase:
+        usual = Counter(tuple(self._lower(phrase)) for phrase in phrases).most_common(1)[0][0]
+        return next(phrase for phrase in phrases if tuple(self._lower(phrase)) == usual)
+
+    @cached_property
+    def short(self) -> Phrase | None:
+        """The short form of the best phrase that the text uses most, if it uses any."""
+        forms = [phrase for phrase in self.phrases.values() if self.is_short_form(phrase)]
+        return self._commonest(forms) if forms else None
+
+    def is_short_form(self, phrase: Phrase) -> bool:
+        """Whether a phrase is surely the best one in short: *Oke*, *WHO* or *Acme*, but no general term."""
+        assert self.best
+        own, best = self.parsed(phrase), self.parsed(self.best)
+        if not (own and best and len(own.parts) < len(best.parts)):
+            return False
+        if self._source.words[phrase.head].text.isupper() and len(own.parts) == 1:
+            return own.parts[0].upper() in initials([self._source.words[w].text for w in self.best.words])
+        is_named_kind = phrase.origin.chain.entity_type in (None, "person", "organization")
+        is_general = best.phrasal and (phrase.origin.chain.entity_type != "person" or own.phrasal)
+        return is_named_kind and not is_general and self._is_form_of_best(phrase)
+
+    def surely_denotes(self, phrase: Phrase, confidence: float) -> bool:
+        """Whether a short name or a description can give way to the name with no change of meaning."""
+        if self.given or self.best is None:
+            return True
+        if self._source.is_in_heading(self.best.head):
+            return False  # Capitals make any noun there look like a name.
+        if phrase.proper:
+            return self.is_short_form(phrase)
+        is_named_kind = phrase.origin.chain.entity_type in (None, "person", "organization", "place")
+        return is_named_kind and len(phrase.words) == 2 and confidence >= _SURE_OF_A_DESCRIPTION
+
+    def parsed(self, phrase: Phrase) -> Name | None:
+        return parse_name(self._lower(phrase), proper=True) if phrase.proper else None
 
     @cached_property
     def _routes(self) -> tuple[Routes, Routes]:
@@ -91,7 +133,7 @@ class Entity:
         own, best = self._lower(phrase), self._lower(self.best)
         if own == best or not (phrase.proper and self.best.proper) or phrase.conjuncts != self.best.conjuncts:
             return own == best
-        one, other = parse_name(own, proper=True), parse_name(best, proper=True)
+        one, other = self.parsed(phrase), self.parsed(self.best)
         if not (one and other and is_variant(one, other)):
             return False
         # *The House* need not be *the White House*, as *Oke* is *Ada Oke*.
@@ -101,9 +143,11 @@ class Entity:
         """The phrase that names a mention, and the confidence that the two are one entity."""
         assert self.best
         to_any, to_best = self._routes
-        if not found.pronoun:
-            return self.best, to_best[found][1]
         (near, confidence), (form, of_best) = to_any[found], to_best[found]
+        if self.best.proper and found.mention.name_confidence is not None:
+            of_best = found.mention.name_confidence
+        if not found.pronoun:
+            return self.best, of_best
         # Another name of a thing or a group may be that of a part, however sure the model is.
         is_other_name = (
             self.phrases[near].proper and to_best[near][0] is not near and not _is_one_person(self.best)
@@ -115,8 +159,11 @@ class Entity:
             or not _agrees(self._source, self.best, found)
         ):
             return self.phrases[near], confidence
-        is_repeated = self._lower(self.phrases[form]) == self._lower(self.best)
-        return self.phrases[form] if is_repeated else self.best, of_best
+        return self.phrases[form] if self.is_best(self.phrases[form]) else self.best, of_best
+
+    def is_best(self, phrase: Phrase) -> bool:
+        """Whether a phrase has the words of the best."""
+        return self.best is not None and self._lower(phrase) == self._lower(self.best)
 
     def confidence_in_first(self, found: Occurrence) -> float:
         """The confidence in the chain's first mention, and that `found` is the same entity."""
@@ -133,28 +180,34 @@ class Entity:
         return self._antecedents[max(number - 1, 0)] if self._antecedents else None
 
 
-def _outside_name(chain: Chain) -> str | None:
-    """`Chain.name` where no mention gave it: it is a speaker's, or the user has set it."""
+def _outside_name(source: Source, chain: Chain) -> str | None:
+    """`Chain.name` where the user gave it, or no mention did, as with a speaker's."""
     name = " ".join(chain.name.split())
-    return None if any(name in " ".join(mention.text.split()) for mention in chain.mentions) else name
+    if chain.attributes.get("name") == "given":
+        return name
+    texts = (text for m in chain.mentions for text in (m.text, source.prose.read(m.start, m.end)))
+    return None if any(name in " ".join(text.split()) for text in texts) else name
 
 
 class Namer:
     """Finds names for a document's mentions. One below `threshold` gets none."""
 
-    def __init__(self, source: Source, threshold: float, names: Names | None) -> None:
+    def __init__(self, source: Source, threshold: float, names: Names | None, we: str | None) -> None:
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise InputError(f"the threshold is a probability from 0 to 1, not {threshold!r}")
         if not (names is None or callable(names) or isinstance(names, Mapping)):
             raise InputError(f"names must be a mapping or a function, not {type(names).__name__}")
+        if we is not None and not (isinstance(we, str) and we.strip()):
+            raise InputError(f"the name for we must be some text, not {we!r}")
+        self._we = we and " ".join(we.split())
         self._source = source
         self._threshold = threshold
         self._names = names
-        self._entities: dict[int, Entity] = {}
+        self._entities: dict[int, Referent] = {}
 
-    def entity(self, chain: Chain) -> Entity:
+    def entity(self, chain: Chain) -> Referent:
         if chain.id not in self._entities:
-            self._entities[chain.id] = Entity(self._source, chain, self._chosen(chain))
+            self._entities[chain.id] = Referent(self._source, chain, self._chosen(chain))
         return self._entities[chain.id]
 
     def _chosen(self, chain: Chain) -> str | None:
@@ -168,10 +221,17 @@ class Namer:
             name = next((names[key] for key in keys if key in names), None)
         if name is not None and not (isinstance(name, str) and name.strip()):
             raise InputError(f"the name chosen for {chain.name!r} must be some text, not {name!r}")
-        return name
+        return name and " ".join(name.split())
 
-    def name(self, found: Occurrence, depth: int = 0) -> Naming | None:
+    def is_author(self, found: Occurrence) -> bool:
+        """Whether a mention is the *we* that the user has named."""
+        is_we = self._we and found.pronoun and found.pronoun.paradigm is PARADIGMS["we"]
+        return bool(is_we) and self._source.quotation_at(found.first) is None
+
+    def name(self, found: Occurrence, depth: int = 0, *, short: bool = False) -> Naming | None:
         """The name for a mention, if there is one that fits its place and is trusted enough."""
+        if self._we and self.is_author(found):
+            return Naming(self._we, False, True, 1.0)
         entity = self.entity(found.chain)
         antecedent = entity.antecedent(found)
         naming: Naming | None
@@ -180,10 +240,29 @@ class Namer:
         elif antecedent and is_clause(self._source, antecedent):
             return None
         elif entity.best:
-            naming = self._from_phrase(*entity.phrase_for(found), found, depth)
+            phrase, confidence = entity.phrase_for(found)
+            if short and entity.is_best(phrase):
+                phrase = self._short(entity) or phrase
+            naming = self._from_phrase(phrase, confidence, found, depth)
         else:
             naming = self._from_members(entity, found, depth) or self._from_speaker(found)
         return naming if naming and naming.confidence >= self._threshold else None
+
+    def _short(self, entity: Referent) -> Phrase | None:
+        """An entity's short name, unless another has it too: *Oke*, beside both Ada and Ben Oke."""
+        name = entity.short and entity.parsed(entity.short)
+        return entity.short if name and any(len(self._bearers[part]) < 2 for part in name.parts) else None
+
+    @cached_property
+    def _bearers(self) -> dict[str, set[tuple[str, ...]]]:
+        """For each word of a name, the names of several words that have it."""
+        bearers = defaultdict(set)
+        for chain in self._source.chains.values():
+            name = parse_name(chain.name.split())
+            if name and len(name.parts) > 1:
+                for part in name.parts:
+                    bearers[part].add(name.parts)
+        return bearers
 
     def label(self, chain: Chain) -> str | None:
         """What to call an entity outside any sentence."""
@@ -192,7 +271,7 @@ class Namer:
             return entity.given
         return self._worded(entity.best, entity.best.origin, 0)
 
-    def _given(self, entity: Entity, found: Occurrence) -> Naming:
+    def _given(self, entity: Referent, found: Occurrence) -> Naming:
         assert entity.given
         if entity.best:
             plural, confidence = entity.best.plural, entity.phrase_for(found)[1]
@@ -246,7 +325,7 @@ class Namer:
                 return None
         return wording(source, phrase, substitutes)
 
-    def _from_members(self, entity: Entity, found: Occurrence, depth: int) -> Naming | None:
+    def _from_members(self, entity: Referent, found: Occurrence, depth: int) -> Naming | None:
         """*Ana and Ben*, for a plural whose antecedents stand apart."""
         members = [self._source.chains.get(member) for member in found.chain.members]
         if len(members) < 2 or depth >= _MAX_NESTING:

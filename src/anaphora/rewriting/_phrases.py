@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
-from anaphora.english import DEMONSTRATIVES, POSSESSIVES, parse_name
+from anaphora.english import DEMONSTRATIVES, POSSESSIVES, PREPOSITIONS, likely_head, parse_name
 from anaphora.rewriting._source import Occurrence, Source
 
 _SHORT = 7
@@ -14,16 +14,14 @@ _LONGEST = 14
 
 _QUANTIFIERS = frozenset(
     """every each no any either neither few most none what which whatever whichever whose how anyone anybody
-    anything everyone everybody everything someone somebody something nobody nothing""".split()
+    anything everyone everybody everything someone somebody something nobody nothing all fewer less more
+    enough""".split()
 )
 _SAYS_NOTHING = DEMONSTRATIVES | frozenset(
     """one ones other others another some all both many much more several half here there now then today
     tomorrow yesterday tonight who whom lot lots bit rest same the a an""".split()
 )
-_PREPOSITIONS = frozenset(
-    """of in on at from with for by to about under over near between among against into without during
-    through behind across around after before within like as""".split()
-)
+_DEFINITE = frozenset("the these those my your his her its our their".split())
 _COMMENT_MARKS = frozenset({",", ";", ":", "(", "[", "—", "–", "--", "...", "…"})
 _COMMENT_WORDS = frozenset("who whom whose which that where when why including such".split())
 _COMMENTS = frozenset({"acl", "advcl", "appos", "parataxis", "discourse", "dislocated", "ccomp", "list"})
@@ -31,7 +29,7 @@ _NOT_OF_THE_PHRASE = frozenset({"case", "cc", "mark", "advmod", "discourse", "re
 _BEFORE_NOUNS = frozenset({"compound", "amod", "nummod"})
 _BE = frozenset("am is are was were be been being 's 're 'm".split())
 _PLURALS = frozenset("people police men women children cattle folk feet teeth mice geese data media".split())
-_PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "`": "`"}
+_PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +46,7 @@ class Phrase:
 
 def head_of(source: Source, found: Occurrence) -> int:
     """A mention's head. Word order stands in for a missing tree, and overrules an impossible one."""
-    tree, by_order = source.tree, _head_by_order(source, found)
+    tree, by_order = source.tree, likely_head(source.words, (found.first, found.end))
     head = found.mention.head
     if head is None or not found.mention.word_spans or not found.first <= head < found.end:
         if source.words[found.first].head is None:
@@ -65,19 +63,6 @@ def head_of(source: Source, found: Occurrence) -> int:
         ):
             return noun
     return head
-
-
-def _head_by_order(source: Source, found: Occurrence) -> int:
-    """The last word before anything that follows a noun."""
-    for word in range(found.first + 1, found.end):
-        text = source.words[word].text
-        closes = text in _PREPOSITIONS or text in _COMMENT_WORDS or text in _COMMENT_MARKS or text == "and"
-        is_participle = text.endswith(("ing", "ed")) and source.tree.lower(word + 1) in _PREPOSITIONS - {"of"}
-        closes = closes or (is_participle and found.first + 1 < word < found.end - 1)
-        if text in ("(", "]") or (closes and source.gap_before(word + 1)):
-            return word - 1
-    last = found.end - 1
-    return last - (last > found.first and not source.words[last].text[:1].isalnum())
 
 
 def is_clause(source: Source, found: Occurrence) -> bool:
@@ -146,6 +131,10 @@ def _core(source: Source, found: Occurrence) -> tuple[int, int, int]:
             if head < child < end and source.words[child].upos == "PROPN" and not source.is_verbatim(child):
                 start, stop = tree.phrase(child, "punct")
                 return max(start, head + 1), min(stop, end), child
+    if tree.lower(first) == "all":  # *All (of) the cups* are *the cups*.
+        article = first + 1 + (tree.lower(first + 1) == "of")
+        if tree.lower(article) in _DEFINITE and article + 1 < end:
+            first, head = article, head if head > article else likely_head(source.words, (article, end))
     while (
         first < head
         and tree.parent(first) == head
@@ -220,15 +209,17 @@ def _is_list_comma(source: Source, first: int, comma: int, end: int) -> bool:
 
 
 def _trimmed(source: Source, words: list[int]) -> list[int]:
-    """The words without Markdown marks, a possessive ending, or punctuation whose other half is gone."""
+    """The words without markup, a possessive ending, or punctuation whose other half is gone."""
     texts = {word: source.words[word].text for word in words}
-    words = [word for word in words if texts[word].strip("*_~#>|[]") and not _is_markup(source, word)]
+    words = [word for word in words if not source.is_markup(word)]
     while words:
         opener, closer = texts[words[0]], texts[words[-1]]
         inner = [texts[word] for word in words[1:-1]]
         is_paired = any(closer == _PAIRS.get(text) for text in inner)
         is_loose = (closer in POSSESSIVES or _is_mark(closer)) and not is_paired
-        if is_loose or closer in _PREPOSITIONS or closer in ("and", "the"):
+        if source.code_at(words[-1]) and (source.code_at(words[0]) or not _is_mark(opener)):
+            break
+        if is_loose or closer in PREPOSITIONS or closer in ("and", "the"):
             words.pop()
         elif _is_mark(opener) and _PAIRS.get(opener) not in [*inner, closer]:
             words.pop(0)
@@ -242,15 +233,6 @@ def _is_mark(text: str) -> bool:
     return not any(character.isalnum() or character in "$£€%+" for character in text)
 
 
-def _is_markup(source: Source, word: int) -> bool:
-    """Whether a word is of an HTML tag or a link's target. A name in backticks is still a name."""
-    is_closing = source.words[word].text == ")" and source.is_verbatim(word - 1)
-    in_backticks = "`" in (source.tree.lower(word - 1), source.tree.lower(word + 1))
-    return is_closing or (
-        source.is_verbatim(word) and not in_backticks and "://" not in source.words[word].text
-    )
-
-
 def _conjuncts(source: Source, words: list[int], head: int) -> tuple[int, ...]:
     """The first words of the second and later conjuncts. *The mayor of Bath and Wells* has none."""
     starts, in_modifier = [], False
@@ -258,7 +240,7 @@ def _conjuncts(source: Source, words: list[int], head: int) -> tuple[int, ...]:
     coordinated = any(child in after for child in source.tree.children(head, "conj"))
     for word, following in pairwise(after):
         text = source.tree.lower(word)
-        in_modifier = in_modifier or (text in _PREPOSITIONS and not coordinated)
+        in_modifier = in_modifier or (text in PREPOSITIONS and not coordinated)
         if text in ("and", "or", "nor", ",") and not in_modifier and source.tree.lower(following) != "and":
             starts.append(following)
     return tuple(starts)
@@ -273,7 +255,7 @@ def _is_proper(source: Source, found: Occurrence, words: list[int], head: int, p
         is_modifier = source.tree.relation(head) == "compound"
         if is_modifier or source.opens_sentence(words[0]):
             return False
-    if word.upos == "PROPN" or source.tree.lower(head + 1) == "`" or _is_lone_person(source, found, words):
+    if word.upos == "PROPN" or source.code_at(head) or _is_lone_person(source, found, words):
         return True
     if parse_name([source.words[number].text for number in words]) is None or source.is_shouted(head):
         return False
@@ -298,7 +280,7 @@ def _without_long_modifiers(source: Source, words: list[int], head: int) -> list
     """A long description without the prepositional phrases of its head, the last first."""
     tree = source.tree
     if source.words[head].deprel is None:
-        starts = [word for word in words if word > head and tree.lower(word) in _PREPOSITIONS]
+        starts = [word for word in words if word > head and tree.lower(word) in PREPOSITIONS]
     else:
         starts = [tree.phrase(child)[0] for child in tree.children(head) if child > head]
     for start in sorted(starts, reverse=True):

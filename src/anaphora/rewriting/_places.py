@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from anaphora.english import Pronoun, is_auxiliary, is_clitic, pronoun
+from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES
+from anaphora.english import PREPOSITIONS, Pronoun, is_auxiliary, is_clitic, pronoun
 from anaphora.rewriting._source import Occurrence, Source
 
 _CANNOT_BE_OWNED = frozenset(
@@ -14,11 +15,13 @@ _CANNOT_BE_OWNED = frozenset(
 )
 _TAKES_OBJECT_AND_VERB = frozenset("let lets letting make makes made help helps helped".split())
 _FORMULAS = frozenset({("you", "know"), ("i", "mean"), ("you", "see")})
+_ALSO_CONJUNCTIONS = frozenset({"as", "after", "before", "like"})
+_FINITE = ("VBD", "VBZ", "VBP", "VBN", "MD")
 _JOINS_PRONOUNS = ("/", "or")
 
 
 def next_word(source: Source, word: int) -> int:
-    """The word after this one, past Markdown marks and opening quotation marks."""
+    """The word after this one, past markup and opening quotation marks."""
     word += 1
     while word < len(source.words) - 1 and _is_transparent(source, word):
         word += 1
@@ -26,9 +29,8 @@ def next_word(source: Source, word: int) -> int:
 
 
 def _is_transparent(source: Source, word: int) -> bool:
-    text = source.words[word].text
     opens = bool(source.gap_before(word)) and not source.gap_before(word + 1)
-    return not text.strip("*_`") or (opens and text in "\"'“‘[$£€#")
+    return source.is_markup(word) or (opens and source.words[word].text in (*OPENING_QUOTES, *"[$£€#"))
 
 
 def is_possessive(source: Source, word: int, found: Pronoun) -> bool:
@@ -88,7 +90,7 @@ def must_stay(source: Source, found: Occurrence) -> bool:
     elif _is_formula(source, word):
         return True
     return (
-        source.is_verbatim(word)
+        _is_misspelt_its(source, word)
         or _is_part_of_a_token(source, word)
         or _is_word_about_words(source, word)
         or tree.relation(word) in ("expl", "reparandum")
@@ -96,6 +98,21 @@ def must_stay(source: Source, found: Occurrence) -> bool:
         or (after == "who" and "subject" in found.pronoun.cases)
         or (form in ("you", "we", "us") and after in ("guys", "people", "two", "lot", "folks"))
     )
+
+
+def _is_misspelt_its(source: Source, word: int) -> bool:
+    """*It's lid broke* and *on it's side* hold no verb to write out."""
+    tree, noun = source.tree, word + 2
+    if tree.lower(word) != "it" or tree.lower(word + 1) != "'s":
+        return False
+    if source.tag(word + 1) == "POS" or tree.role(word) == "possessor" or tree.lower(noun) == "own":
+        return True
+    while source.tag(noun).startswith("JJ") or source.tag(noun) == source.tag(noun + 1)[:2] == "NN":
+        noun += 1
+    is_governed = (
+        source.tag(word - 1).startswith("VB") or tree.lower(word - 1) in PREPOSITIONS - _ALSO_CONJUNCTIONS
+    )
+    return source.tag(noun) in ("NN", "NNS") and (is_governed or source.tag(noun + 1) in _FINITE)
 
 
 def _owns_a_noun(source: Source, own: int) -> bool:
@@ -133,7 +150,7 @@ def _is_word_about_words(source: Source, word: int) -> bool:
             own = pronoun(lower(word))
             if lower(word + step) == "/" or (own and not set(own.cases).isdisjoint(other.cases)):
                 return True
-    is_quoted = lower(word - 1) in ('"', "“", "‘", "'") and lower(word + 1) in ('"', "”", "’", "'")
+    is_quoted = lower(word - 1) in OPENING_QUOTES and lower(word + 1) in CLOSING_QUOTES
     return is_quoted or (lower(word + 1) == "pronouns" and lower(word - 1) in ("uses", "use", "prefers"))
 
 

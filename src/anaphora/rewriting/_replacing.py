@@ -144,15 +144,11 @@ def can_expand(source: Source, phrase: Phrase, naming: Naming) -> bool:
     is_whole = end - first == len(phrase.words) and all(
         not source.words[word].text[:1].isalnum() for word in range(end, found.end)
     )
-    if not naming.proper or not is_whole or phrase.conjuncts or source.is_verbatim(first):
+    if not naming.proper or not is_whole or phrase.conjuncts:
         return False
     if tree.relation(phrase.head) in ("appos", "vocative", "compound", "flat") or is_predicate(source, found):
         return False
-    if (
-        tree.children(phrase.head, "appos")
-        or tree.lower(first - 1) in _INTRODUCES_A_NAME
-        or _is_label(source, first)
-    ):
+    if tree.children(phrase.head, "appos") or tree.lower(first - 1) in _INTRODUCES_A_NAME:
         return False
     start, stop = source.words[first].start, source.words[end - 1].end
     if any(start - 3 <= name_end and name_start <= stop + 3 for name_start, name_end in naming.spans):
@@ -162,10 +158,3 @@ def can_expand(source: Source, phrase: Phrase, naming: Naming) -> bool:
         return len(text.split()) < len(naming.text.split()) or (not naming.spans and text != naming.text)
     is_definite = tree.lower(first) in ("the", "this", "that", "these", "those")
     return is_definite and phrase.plural == naming.plural
-
-
-def _is_label(source: Source, word: int) -> bool:
-    if not source.doc.sentences:
-        return False
-    sentence = source.doc.sentences[source.tree.sentence(word)]
-    return word < sentence.first_word + sentence.label_words

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from anaphora.document import Chain, Document, Gender, Mention, Quotation, Span
+from anaphora.document import OPENING_QUOTES, Block, Chain, Document, Gender, Mention, Quotation, Span, Word
 from anaphora.english import PRONOUNS, Pronoun, Tree, pronoun
 from anaphora.errors import InputError
-from anaphora.rewriting._verbatim import verbatim_spans
-from anaphora.text import quotations, segment
+from anaphora.text import Definition, Prose, definitions, is_foreign, quotations, segment
 
-_OPENS_SENTENCE = frozenset('.!?:"“‘([#>|•…') | {"'"}
+_OPENS_SENTENCE = frozenset(".!?:([#>|•…") | OPENING_QUOTES
 
 
 @dataclass(slots=True, eq=False)
@@ -36,13 +35,13 @@ class Source:
                 f"expected a Document, not {type(doc).__name__}; get one from anaphora.resolve(text)"
             )
         if not doc.words:
-            segmented = segment(doc.text)
-            doc = replace(doc, words=segmented.words, sentences=segmented.sentences)
+            segmented = segment(doc)
+            doc = replace(doc, words=segmented.words, sentences=segmented.sentences, blocks=segmented.blocks)
         self.doc = doc
         self.words = doc.words
         self.tree = Tree(doc)
         self._word_starts = [word.start for word in doc.words]
-        self._verbatim = verbatim_spans(doc.text)
+        self.prose = Prose(doc)
         self.chains = {chain.id: chain for chain in doc.chains}
         self.by_chain = {chain.id: list(self._occurrences_of(chain)) for chain in doc.chains}
         self.occurrences = sorted(
@@ -60,8 +59,11 @@ class Source:
         """The mentions that are a run of whole words: zeros and discontinuous ones cannot be rewritten."""
         for mention in chain.mentions:
             first, end = self.words_in(mention.start, mention.end)
-            if first < end and len(mention.word_spans) < 2 and self.words[first].start == mention.start:
+            if first < end and len(mention.word_spans) < 2 and not self._cuts_a_word(first, mention.start):
                 yield Occurrence(mention, chain, first, end, self._pronoun_of(first, end))
+
+    def _cuts_a_word(self, first: int, offset: int) -> bool:
+        return first > 0 and self.words[first - 1].end > offset
 
     def _pronoun_of(self, first: int, end: int) -> Pronoun | None:
         """The pronoun that a mention is, alone or with a word such as *all* or *herself* after it."""
@@ -91,26 +93,84 @@ class Source:
         first, stop = bisect_left(self._word_starts, start), bisect_left(self._word_starts, end)
         return first, stop - (stop > first and self.words[stop - 1].end > end)
 
+    def content_words(self, start: int, end: int) -> list[Word]:
+        """The words between two offsets, without speakers' labels."""
+        first, stop = self.words_in(start, end)
+        return [self.words[word] for word in range(first, stop) if word not in self._labels]
+
+    @cached_property
+    def _labels(self) -> frozenset[int]:
+        return frozenset(s.first_word + word for s in self.doc.sentences for word in range(s.label_words))
+
     def occurrences_in(self, start: int, end: int) -> list[Occurrence]:
         """The mentions that lie wholly between two offsets, in order."""
         begun = self.occurrences[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
         return [found for found in begun if found.mention.end <= end]
 
     def gap_before(self, word: int) -> str:
-        """The characters between a word and the one before it. The ends of the text count as spaces."""
+        """What is read between a word and the one before it. The ends of the text count as spaces."""
         if not 0 < word < len(self.words):
             return " "
-        return self.doc.text[self.words[word - 1].end : self.words[word].start]
+        start, end = self.words[word - 1].end, self.words[word].start
+        if (gap := self.doc.text[start:end]) in ("", " "):
+            return gap
+        return self.prose.read(start, end) if self.block_of(word - 1) is self.block_of(word) else "\n"
+
+    def block_of(self, word: int) -> Block | None:
+        return self.prose.block_at(self.words[word].start)
 
     def tag(self, word: int) -> str:
         """The word's Penn Treebank tag; empty where it is not known."""
         return (self.words[word].xpos or "") if 0 <= word < len(self.words) else ""
 
     def is_verbatim(self, word: int) -> bool:
-        """Whether a word is in code or in a URL."""
-        offset = self.words[word].start
-        number = bisect_right(self._verbatim, offset, key=lambda span: span[0])
-        return number > 0 and offset < self._verbatim[number - 1][1]
+        """Whether a word is in code, in a URL or in a label."""
+        return not self.prose.is_editable(self.words[word].start, self.words[word].start + 1)
+
+    def is_markup(self, word: int) -> bool:
+        """Whether a word is not read. A document that brought its own words may have such."""
+        return not self.prose.read(self.words[word].start, self.words[word].end).strip()
+
+    def code_at(self, word: int) -> Span | None:
+        """The span of the inline code that a word is in, with the marks around it."""
+        block, offset = self.block_of(word), self.words[word].start
+        if block is None or (number := bisect_right(block.code, (offset, block.end))) == 0:
+            return None
+        start, end = block.code[number - 1]
+        return (start, end) if start < offset < end else None
+
+    def read_words(self, first: int, end: int) -> str:
+        return self.prose.read(self.words[first].start, self.words[end - 1].end)
+
+    @cached_property
+    def _definitions(self) -> dict[str, dict[tuple[str, ...], list[Definition]]]:
+        """The text's definitions, by the first word of their term and then by all of its words."""
+        found: dict[str, dict[tuple[str, ...], list[Definition]]] = {}
+        for definition in definitions(self.doc):
+            term = tuple(word.text for word in self.words[slice(*definition.term)])
+            found.setdefault(term[0], {}).setdefault(term, []).append(definition)
+        return found
+
+    def definitions_at(self, word: int) -> list[Definition]:
+        """The definitions of the longest term that starts at a word, in text order."""
+        text = self.words[word].text
+        terms = self._definitions.get(text) or self._definitions.get(text.removesuffix("s"), {})
+        for term in sorted(terms, key=len, reverse=True):
+            used = " ".join(each.text for each in self.words[word : word + len(term)])
+            if " ".join(term) in (used, used.removesuffix("s")):
+                return terms[term]
+        return []
+
+    def is_foreign(self, word: int) -> bool:
+        """Whether a word's sentence is in another language, where *he* and *it* may be other words."""
+        first, end = self.tree.sentence_span(word)
+        return is_foreign(
+            " ".join(each.text for each in self.words[max(first, word - 40) : min(end, word + 40)])
+        )
+
+    def is_in_heading(self, word: int) -> bool:
+        block = self.block_of(word)
+        return block is not None and block.kind == "heading"
 
     def opens_sentence(self, word: int) -> bool:
         """Whether a word stands where any word would take a capital."""
@@ -159,8 +219,12 @@ class Source:
     def voice(self, word: int) -> tuple[object, ...]:
         """Who is speaking at a word. *My* means the same in two places only if their voices are equal."""
         speaker = self.doc.sentences[self.tree.sentence(word)].speaker if self.doc.sentences else None
+        quotation = self.quotation_at(word)
+        if quotation is None:
+            return (speaker,)
+        return speaker, quotation.speaker, quotation.start if quotation.speaker is None else None
+
+    def quotation_at(self, word: int) -> Quotation | None:
         offset = self.words[word].start
         number = bisect_right(self._quotations, offset, key=lambda quotation: quotation.start)
-        if not number or offset >= (quotation := self._quotations[number - 1]).end:
-            return (speaker,)
-        return speaker, quotation.speaker, number if quotation.speaker is None else None
+        return self._quotations[number - 1] if number and offset < self._quotations[number - 1].end else None

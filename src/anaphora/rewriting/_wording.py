@@ -29,18 +29,20 @@ _ARTICLE_IN_NAME = re.compile(r"The (?:Hague|Gambia|Bahamas)\b")
 
 
 def wording(source: Source, phrase: Phrase, substitutes: Mapping[int, str]) -> str:
-    """The text of a phrase, with `substitutes` for some of its words."""
-    parts, previous = [""], None
+    """The text of a phrase, with `substitutes` for some of its words, and code between backticks."""
+    parts, previous, opened = [""], None, None
     for word in phrase.words:
+        code = source.code_at(word)
+        if previous is not None:
+            parts[-1] += "`" * (opened not in (None, code)) + _gap(source, previous, word)
         if word in phrase.conjuncts:
-            parts[-1] += _gap(source, previous, word)
             parts.append("")
-        elif previous is not None:
-            parts[-1] += _gap(source, previous, word)
-        parts[-1] += substitutes.get(word) or _spelling(source, phrase, word)
-        previous = word
-    if source.tree.lower(phrase.words[0] - 1) == source.tree.lower(phrase.words[-1] + 1) == "`":
-        return f"`{''.join(parts)}`"
+        if code:
+            parts[-1] += "`" * (code != opened) + source.words[word].text
+        else:
+            parts[-1] += substitutes.get(word) or _spelling(source, phrase, word)
+        previous, opened = word, code
+    parts[-1] += "`" * (opened is not None)
     if phrase.proper and not phrase.conjuncts and not parts[0].startswith(("a ", "an ")):
         return re.sub(r"^the (?=\w)", "The ", parts[0]) if _keeps_article(source, phrase) else parts[0]
     if len(parts) == 1 and not substitutes and _is_bare_but_specific(source, phrase):

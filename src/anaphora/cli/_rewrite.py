@@ -10,15 +10,14 @@ from typing import Any
 from anaphora.batch import record_of, rewritten_line, rewritten_text
 from anaphora.cli import _io, _records
 from anaphora.document import Document
+from anaphora.errors import InputError
 from anaphora.formats import dumps
-from anaphora.rewriting import THRESHOLD
-from anaphora.view import printable
+from anaphora.rewriting import POLICIES, THRESHOLD
 
 EXAMPLE = """echo "Marta sold her bicycle." | anaphora rewrite
   anaphora rewrite story.txt --unnamed-only --name "Ms. Voll=Marta"
-  anaphora rewrite records.jsonl -o rewritten.jsonl"""
-
-_OPTIONS = ("threshold", "unnamed_only", "nominals", "speakers", "annotate")
+  anaphora rewrite records.jsonl -o rewritten.jsonl
+  anaphora rewrite chats.jsonl --standalone"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +36,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--nominals", action="store_true", help="also replace short names and descriptions")
     group.add_argument("--speakers", action="store_true", help="also replace I, we and you")
+    group.add_argument(
+        "--no-quotations",
+        dest="quotations",
+        action="store_false",
+        default=None,
+        help="leave direct quotations as they are",
+    )
+    parser.add_argument(
+        "--standalone",
+        action="store_true",
+        help="give only the last turn of each conversation, so that it can be searched alone",
+    )
     _io.add_model_options(parser)
     _io.add_scale_options(parser)
 
@@ -46,10 +57,9 @@ def add_naming_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGro
     group = parser.add_argument_group("naming")
     group.add_argument(
         "--threshold",
-        type=_probability,
-        default=THRESHOLD,
+        type=_io.share,
         metavar="P",
-        help="the least confidence for a replacement, from 0 to 1 (default: %(default)s)",
+        help=f"the least confidence for a replacement, from 0 to 1 (default: {THRESHOLD})",
     )
     group.add_argument("--annotate", action="store_true", help="write `she [Marta]` instead of replacing")
     group.add_argument(
@@ -60,16 +70,34 @@ def add_naming_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGro
         metavar="FOUND=YOURS",
         help="call the entity that has the name or alias FOUND by your own name; may be repeated",
     )
+    group.add_argument(
+        "--naming",
+        choices=POLICIES,
+        type=str.lower,
+        default=None,
+        help="the full name once and then the usual short one, always full, or always short (default: full)",
+    )
+    group.add_argument(
+        "--we", type=_name, default=None, metavar="NAME", help="who says `we`, such as a company"
+    )
     return group
 
 
-def _probability(value: str) -> float:
-    try:
-        if 0 <= float(value) <= 1:
-            return float(value)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{value!r} is not a number from 0 to 1")
+def naming_options(args: argparse.Namespace, *more: str) -> dict[str, Any]:
+    """The keywords for the options of `add_naming_options`, and for `more`."""
+    keys = ("threshold", "annotate", "naming", "we", "quotations", "nominals", *more)
+    return {key: getattr(args, key) for key in keys} | {"names": dict(args.name)}
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options without those that were left to the function's default."""
+    return {key: value for key, value in options.items() if value is not None}
+
+
+def _name(value: str) -> str:
+    if not value.strip():
+        raise argparse.ArgumentTypeError("the name is empty")
+    return value
 
 
 def _renaming(value: str) -> tuple[str, str]:
@@ -91,19 +119,43 @@ def _format(args: argparse.Namespace) -> str:
     return "jsonl" if any(_records.format_of(name) in _records.FORMATS for name in args.inputs) else "text"
 
 
+def _last_turns(batch: _io.Batch, args: argparse.Namespace, to: str, options: dict[str, Any]) -> int:
+    """Only the end of a conversation is resolved, so this takes no part in the jobs over whole documents."""
+    from anaphora.followup import standalone, turns_of
+
+    threshold = {"threshold": options.pop("threshold")} if "threshold" in options else {}
+    if any(options.values()) or to == "parquet":
+        raise InputError(
+            "--standalone writes text or jsonl, and of the naming options takes only --threshold"
+        )
+    _records.refuse_resume(args)
+    with _io.open_output(args) as write:
+        for doc in batch.documents():
+            try:
+                result = standalone(turns_of(doc), batch.resolver, **threshold)
+            except InputError as error:
+                batch.report(error, doc)
+            else:
+                write(result.text + "\n" if to == "text" else json_line(doc, result.to_dict()))
+    return batch.status
+
+
 def run(args: argparse.Namespace) -> int:
     batch = _io.Batch(args)
-    options = {key: getattr(args, key) for key in _OPTIONS} | {"names": dict(args.name)}
+    options = naming_options(args, "unnamed_only", "speakers")
     to = _format(args)
+    if args.standalone:
+        return _last_turns(batch, args, to, given(options))
+    options["threshold"] = THRESHOLD if args.threshold is None else args.threshold
     if to != "text":
-        job = batch.job(partial(rewritten_line, **options), keep_chains=True)
+        job = batch.job(partial(rewritten_line, **given(options)), keep_chains=True)
         return _records.write(batch, args, to, job, options)
     _records.refuse_resume(args)
     to_terminal = args.output is None and sys.stdout.isatty()
     with _io.open_output(args) as write:
         separator = ""
-        for _, text in batch.results(batch.job(partial(rewritten_text, **options), keep_chains=True)):
-            write(separator + (printable(text) if to_terminal else text))
+        for _, text in batch.results(batch.job(partial(rewritten_text, **given(options)), keep_chains=True)):
+            write(separator + text)
             ends_line = text.endswith("\n") or not text
             if to_terminal and not ends_line:
                 write("\n")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -118,15 +118,15 @@ class History:
         is_whole = "frame" in topic.sources and topic.sources != {"frame"}
         return is_whole or talk.tree.role(topic.head) == "subject"
 
-    def _chances(self, slot: Slot) -> Counter[str]:
+    def _chances(self, slot: Slot) -> dict[str, float]:
         """The resolver's probability for each key, also by way of earlier slots."""
-        talk, chances = self.talk, Counter[str]()
+        talk, chances = self.talk, defaultdict[str, float](float)
         mention = talk.mention_at.get(slot.head)
         for candidate in mention.candidates if mention else ():
             head = self._heads.get((candidate.start, candidate.end))
             keys = {topic.key for topic in self._topics if topic.head == head}
             for key in keys | {topic.key for other, topic in self._settled if other.head == head}:
-                chances[key] += candidate.probability  # type: ignore[assignment]
+                chances[key] += candidate.probability
         return chances
 
     def _of_staying(self, slot: Slot) -> Cues:

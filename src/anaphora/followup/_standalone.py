@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -83,17 +83,17 @@ def _choose(
     choices: list[tuple[Topic | None, Cues]], weights: Mapping[str, float]
 ) -> tuple[Topic | None, float]:
     """The likeliest phrase of the likeliest thing, with the thing's probability."""
-    odds = [exp(sum(weights.get(name, 0) * value for name, value in cues.items())) for _, cues in choices]
-    shares: Counter[str | None] = Counter()
-    for (topic, _), own in zip(choices, odds, strict=True):
-        shares[topic and topic.key] += own / sum(odds)  # type: ignore[assignment]
-    if shares.pop(None) > 0.5:
+    odds = {
+        topic: exp(sum(weights.get(name, 0) * cue for name, cue in cues.items())) for topic, cues in choices
+    }
+    total = sum(odds.values())
+    if odds[None] > total / 2:
         return None, 0.0
-    key, share = shares.most_common(1)[0]
-    best = max(
-        (n for n, (topic, _) in enumerate(choices) if (topic and topic.key) == key), key=odds.__getitem__
-    )
-    return choices[best][0], share
+    shares: dict[str, float] = defaultdict(float)
+    for topic in filter(None, odds):
+        shares[topic.key] += odds[topic] / total
+    best = max(filter(None, odds), key=lambda topic: (shares[topic.key], odds[topic]))
+    return best, shares[best.key]
 
 
 def name_of(talk: Talk, topic: Topic) -> str:

@@ -1,5 +1,8 @@
 """Speakers of transcripts and of lists of messages."""
 
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
@@ -134,3 +137,97 @@ def test_a_turn_is_segmented_alike_alone_and_among_others(messages):
     together = outline(from_messages(messages))
     assert together == [sentence for one in messages for sentence in outline(from_messages([one]))]
     assert all(len(words) <= 120 for *_, words in together)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n"])
+@pytest.mark.parametrize("post", ["", " -- Chief Financial Officer", ", Tovik Bank", " (Analyst)"])
+def test_a_name_on_its_own_line(gap, post):
+    lines = ["Operator", "Please go ahead.", f"Jan van den Berg{post}", "I had a question."]
+    lines += [f"Ilsa Morrow{post}", "I expect no change.", f"Jan van den Berg{post}", "Thanks."]
+    assert speakers(gap.join(lines)) == ["Operator", "Jan van den Berg", "Ilsa Morrow", "Jan van den Berg"]
+
+
+def test_headings_are_no_names():
+    text = "Our Story\nWe began in May.\nGetting Started\nWe suggest a walk.\nLocal Food\nWe like the fish."
+    assert set(speakers(text)) == {None}
+
+
+def voices(text):
+    doc = segment(text)
+    said = (s for s in doc.sentences if not s.label_words)
+    return [(doc.words[s.end_word - 2].text, s.speaker, s.addressee) for s in said]
+
+
+def test_mail_is_from_its_sender_and_a_quoted_reply_from_its_writer():
+    text = (
+        'From: "Morrow, Ilsa" <ilsa@example.org>\nTo: Dov Kestrel <dov@example.org>\nSubject: Re: budget.\n\n'
+        "I agree.\n\nOn Mon, May 5, 2031 at 9:15 AM Dov Kestrel <dov@example.org>\nwrote:\n\n"
+        "> I have attached\n> my draft.\n>\n>> Send it.\n\nWell done.\n\n"
+        "-----Original Message-----\nFrom: Runa Pell [mailto:runa@example.org]\nSent: Friday\n\nI am away."
+    )
+    ilsa, dov = "Ilsa Morrow", "Dov Kestrel"
+    assert voices(text) == [
+        ("budget", ilsa, dov),
+        ("agree", ilsa, dov),
+        ("draft", dov, ilsa),
+        ("it", ilsa, dov),
+        ("done", ilsa, dov),
+        ("away", "Runa Pell", None),
+    ]
+
+
+def test_mail_to_several_has_no_addressee():
+    text = "From: Ana <a@example.org>\nTo: Ben <b@example.org>, Cy <c@example.org>\n\nYou won."
+    assert voices(text)[-1] == ("won", "Ana", None)
+
+
+def text_part(text, **more):
+    return {"type": "text", "text": text, **more}
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ({"role": "user", "content": [{"type": "tool_result", "content": "Rain."}]}, "tool: Rain."),
+        (
+            {"role": "user", "content": [{"type": "tool_result", "content": [text_part("Rain.")]}, text_part("Why?")]},
+            "tool: Rain.\nuser: Why?",
+        ),
+        (
+            {
+                "role": "assistant",
+                "content": [
+                    {"type": "thinking", "thinking": "Hm."},
+                    text_part("It says that ", citations=None),
+                    text_part("the ferry is late", citations=[{"cited_text": "Late."}]),
+                    text_part("."),
+                ],
+            },
+            "assistant: It says that the ferry is late.",
+        ),
+        ({"role": "user", "content": [{"type": "document", "source": {"type": "text", "data": "A map."}}]}, "user: A map."),
+        ({"role": "assistant", "content": None, "refusal": "I cannot."}, "assistant: I cannot."),
+        ({"role": "assistant", "content": [{"type": "refusal", "refusal": "I cannot."}]}, "assistant: I cannot."),
+        ({"role": "assistant", "content": None, "audio": {"transcript": "Hello."}}, "assistant: Hello."),
+        ({"role": "assistant", "content": [{"type": "image", "text": None}]}, "assistant: "),
+        ({"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Hi."}]}, "user: Hi."),
+        ({"type": "function_call", "name": "weather", "arguments": "{}"}, "assistant: "),
+        ({"type": "function_call_output", "call_id": "1", "output": "Rain."}, "tool: Rain."),
+        ({"type": "reasoning", "summary": []}, "assistant: "),
+        ({"from": "gpt", "value": "Hi."}, "assistant: Hi."),
+        ({"role": "user", "content": np.array([text_part("Hi.")])}, "user: Hi."),
+        (SimpleNamespace(role="assistant", content=[SimpleNamespace(type="text", text="Hi.")]), "assistant: Hi."),
+    ],
+)
+def test_messages_as_libraries_give_them(message, expected):
+    doc = from_messages([message])
+    assert doc.text == expected
+    assert len(doc.meta["turns"]) == 1
+
+
+def test_langchain_messages_as_objects_and_as_stored():
+    messages = pytest.importorskip("langchain_core.messages")
+    dumpd = pytest.importorskip("langchain_core.load").dumpd
+    talk = [messages.HumanMessage("Hi."), messages.AIMessage("Yes?"), messages.ToolMessage("Rain.", tool_call_id="1")]
+    for given_as in talk, messages.messages_to_dict(talk), [dumpd(message) for message in talk]:
+        assert from_messages(given_as).text == "user: Hi.\nassistant: Yes?\ntool: Rain."

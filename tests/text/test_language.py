@@ -5,7 +5,7 @@ import warnings
 import pytest
 
 from anaphora.errors import AnaphoraWarning
-from anaphora.text import check_language
+from anaphora.text import check_language, is_foreign
 
 ENGLISH = "Marta sold her bicycle because she was moving to the coast, and it had a flat tyre."
 NORWEGIAN = "Marta solgte sykkelen sin fordi hun skulle flytte til kysten, og den hadde et flatt dekk."
@@ -64,3 +64,8 @@ def test_no_false_alarm(text, language):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         check_language(text, language)
+
+
+def test_one_sentence_in_another_language():
+    assert all(map(is_foreign, ["He hablado con él.", "Me he comprado un coche nuevo.", "Her er det ikke noe."]))
+    assert not any(map(is_foreign, ["He met Juan de la Cruz.", "He ate a crème brûlée.", "He has a son.", ""]))

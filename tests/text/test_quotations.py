@@ -56,3 +56,22 @@ def test_tokenised_text(source):
 def test_a_quotation_ends_with_its_turn():
     doc = from_messages([("Ana", 'He said "wait'), ("Ben", 'for the 6" plank?')])
     assert quoted(doc) == ['"wait']
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{—I have lost my purse,} said Maren. {Have you seen it?}\n\n{—No.}",
+        "{--Come,} he said, and turned away.",
+        "{— Well} — the old man replied {— go home.}",
+        "{—Why?} she asked. The rain fell.",
+        "Pack these:\n\n— a coat.\n\n— a map.",
+    ],
+)
+def test_dialogue_set_off_by_dashes(source):
+    text, expected = without_marks(source)
+    assert quoted(segment(text)) == expected
+
+
+def test_marks_are_read_through_markup():
+    assert quoted(segment('He wrote "**no**" and "*yes*" there.')) == ['"**no**"', '"*yes*"']

@@ -4,7 +4,7 @@ from anaphora.text._align import align
 from anaphora.text._definitions import Definition, definitions
 from anaphora.text._inline import LineBreaks, merged
 from anaphora.text._language import check_language, is_foreign
-from anaphora.text._layout import BULLET, FINISHED, row_cells
+from anaphora.text._layout import BULLET, FINISHED, chapter_level, row_cells
 from anaphora.text._messages import from_messages
 from anaphora.text._prose import Prose, touch
 from anaphora.text._quotes import quotations

@@ -9,8 +9,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from anaphora.document import Block, Document, Mark, Span
+from anaphora.text import _lexicon
 from anaphora.text._labels import Turn, turns
-from anaphora.text._layout import plain_blocks
+from anaphora.text._layout import FINISHED, plain_blocks
 from anaphora.text._mail import find_writers
 from anaphora.text._prose import View, numbered
 
@@ -23,6 +24,7 @@ _FRONT_MATTER = re.compile(
     r"\A\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w#\"'-]+ ?[:= ])(?s:.){0,20000}?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)"
 )
 _TITLE_KEY = re.compile(r"""^title ?[:=] *["']?([^\s"'|>].*?)["']?[ \t\r]*$""", re.MULTILINE)
+_LONGEST_TITLE = 6
 
 
 def front_matter(text: str) -> tuple[int, str | None]:
@@ -83,10 +85,24 @@ def complete(doc: Document) -> Document:
     if not any(block.speaker for block in doc.blocks):
         doc.blocks = list(_with_turns(doc))
     find_writers(doc)
+    _part_cues(doc)
     numbered(doc.blocks)
     headings = (block for block in doc.blocks[:5] if block.kind == "heading" and block.level == 1)
     doc.title = doc.title or next((" ".join(doc.read(b.start, b.end).split()) for b in headings), None)
     return doc
+
+
+def _part_cues(doc: Document) -> None:
+    """Let no sentence run on from a cue that is a title or a sound, or into one that plainly begins anew."""
+    cues = [(block, doc.read(block.start, block.end).split()) for block in doc.blocks if block.kind == "cue"]
+    is_alone = True
+    for (_, before), (block, words) in pairwise(cue for cue in cues if cue[1]):
+        last, first = before[-1], words[0]
+        is_open = last[-1].isalnum() and last.lower() not in _lexicon.UNFINISHED
+        if first.istitle() and first != "I" and (is_open or last[-1] in ")]♪"):
+            is_title = is_alone and len(before) <= _LONGEST_TITLE
+            block.continues &= not is_title and first.lower() not in _lexicon.SENTENCE_OPENERS
+        is_alone = not block.continues or bool(FINISHED.search(last))
 
 
 def _with_turns(doc: Document) -> Iterator[Block]:
@@ -97,6 +113,10 @@ def _with_turns(doc: Document) -> Iterator[Block]:
     for turn in turns(view.text, 0, len(view.text)):
         (start, speech), end = view.span(turn.start, turn.speech), view.span(turn.start, turn.end)[1]
         found.append(Turn(turn.speaker, start, view.span(*turn.name), speech, end))
+    # A few labelled paragraphs in a long manual are its terms.
+    is_sparse = 8 * len(found) < sum(block.kind != "cue" for block in spoken)
+    if is_sparse and _lexicon.ROLES.isdisjoint(turn.speaker.lower() for turn in found):
+        found = []
     starts = [turn.start for turn in found]
     for block in doc.blocks:
         first, last = bisect_right(starts, block.start - 1), bisect_right(starts, block.end - 1)

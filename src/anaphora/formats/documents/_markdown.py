@@ -22,13 +22,14 @@ if TYPE_CHECKING:
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _CONTAINERS = re.compile(r"[\s>]*")
+_QUOTING = re.compile(r"^(?:[ \t]{0,9}>)+", re.MULTILINE)
 _MAY_HAVE_MARKS = re.compile(r"[`*_<&\[\\~]")
 _TAG = re.compile(r"<(/?)(\w+)")
 # What site generators and other dialects add: templates, formulas, footnotes, tasks, alerts and attributes.
 _EXTENSION = re.compile(
     r"""(?=[{<$\[:])(?:(?P<kept>\{\{[^{}]{1,500}+\}\}|\$\$[^$]{1,2000}+\$\$)
     |\{%[^%]{1,500}+%\}|<%[^%]{1,500}+%>|\[\^[\w-]{1,40}\]:?|\[[ xX]\](?=\ )|\[![A-Z]{3,9}\]
-    |\{:?\ ?[#.][^{}\n]{1,200}+\}|(?<!\S):::.*)""",
+    |\{:?\ ?[#.][a-zA-Z][^{}\n]{1,200}+\}|(?<!\S):::.*)""",
     re.VERBOSE,
 )
 
@@ -82,7 +83,7 @@ class _Reader:
             if kind in ("fence", "code_block"):
                 found = [Block(lines[0][0], lines[-1][1], "code")]
             elif kind == "html_block":
-                found = html_blocks(self._text, lines[0][0], lines[-1][1]).blocks
+                found = list(self._html(lines[0][0], lines[-1][1], quoted))
             elif kind == "heading_open":
                 found = [self._prose(lines, self._tokens[number + 1].content, "heading", int(token.tag[1]))]
             elif kind == "paragraph_open":
@@ -111,6 +112,12 @@ class _Reader:
             done = first + len(line)
         self._add_inline(block, "".join(source), [*marks, Mark(done, block.end)])
         return block
+
+    def _html(self, start: int, end: int, quoted: int) -> Iterator[Block]:
+        for block in html_blocks(self._text, start, end).blocks:
+            prefixes = _QUOTING.finditer(self._text, block.start, block.end) if quoted else ()
+            block.marks = merged([*block.marks, *(Mark(*match.span()) for match in prefixes)])
+            yield block
 
     def _cells(self, line: Span, table: int, row: int) -> Iterator[Block]:
         written = self._text[slice(*line)].rstrip()

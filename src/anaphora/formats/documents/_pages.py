@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
 from anaphora.document import Block
-from anaphora.text import BULLET, FINISHED, LineBreaks
+from anaphora.text import BULLET, FINISHED, LineBreaks, chapter_level
 
 _T = TypeVar("_T")
 _PAGE_NUMBER = re.compile(
@@ -83,17 +83,22 @@ def _body(pages: list[list[Line]], size: float) -> Iterator[Line]:
 
     outer = [_outer(page) for page in pages]
     counts = Counter(found for lines in outer for found in {key(line) for line in lines})
-    for page, lines in zip(pages, outer, strict=True):
-        dropped = set()
-        for line, gap in lines.items():
-            is_apart = gap > 1.6 * size and line.size <= 1.12 * size
-            is_repeated = counts[key(line)] >= (2 if is_apart else max(3, len(pages) / 2))
-            is_lone = (
-                is_apart and line.edge < _NARROW_MARGIN and len(pages) == 1 and line.text[-1] not in ".!?"
-            )
-            if is_repeated or is_lone or (is_apart and _PAGE_NUMBER.fullmatch(line.text)):
-                dropped.add(line)
-        yield from (line for line in page if line not in dropped)
+
+    def is_apart(line: Line, gap: float) -> bool:
+        return gap > 1.6 * size and line.size <= 1.12 * size
+
+    def is_running(line: Line, gap: float) -> bool:
+        if not is_apart(line, gap):
+            return counts[key(line)] >= max(3, len(pages) / 2) and not chapter_level(line.text)
+        is_lone = len(pages) == 1 and line.edge < _NARROW_MARGIN and line.text[-1] not in ".!?"
+        return counts[key(line)] > 1 or is_lone or bool(_PAGE_NUMBER.fullmatch(line.text))
+
+    running = {line for lines in outer for line, gap in lines.items() if is_running(line, gap)}
+    # The head of a short chapter comes only once, but where the others do.
+    heights = Counter(key(line)[1] for line in running)
+    for lines in outer:
+        running |= {n for n, gap in lines.items() if is_apart(n, gap) and 2 * heights[key(n)[1]] > len(pages)}
+    return (line for page in pages for line in page if line not in running)
 
 
 def _outer(page: list[Line]) -> dict[Line, float]:

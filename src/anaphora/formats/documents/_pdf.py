@@ -75,7 +75,9 @@ def _lines(page: Any, number: int, raw: Any) -> Iterator[Line]:
         place += _units(text[done : match.start()])
         done, length = match.start(), _units(written)
         first, middle, last = (look(place + step) for step in (0, length // 2, length - 1))
-        _, top, size, _ = sorted((first, middle, last), key=lambda each: each[2])[1]
+        # Code and footnote marks are a little smaller than their line, and a dropped capital is much larger.
+        _, usual, largest = sorted((first, middle, last), key=lambda each: each[2])
+        _, top, size, _ = largest if largest[2] < 1.3 * usual[2] else usual
         fonts = [font for *_, font in (first, middle, last) if font]
         bold, fixed = (bool(fonts) and all(map(kind.search, fonts)) for kind in (_BOLD, _FIXED))
         if spelt := written.translate(_SPELT).strip():

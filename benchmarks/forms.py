@@ -3,8 +3,8 @@
 python benchmarks/forms.py corpora/gum/dev
 python benchmarks/forms.py --book novel.txt
 
-The files are made by pandoc and LibreOffice, which must be on the path, and by Python's `email`. With `--book`,
-a text is read once and ten times over in each form, to show that time and memory are linear.
+The files are made by pandoc and LibreOffice, which must be on the path, and by Python's `email`. With
+`--book`, a text is read once and ten times over in each form, to show that time and memory are linear.
 """
 
 import argparse

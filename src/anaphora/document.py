@@ -378,7 +378,7 @@ class Document:
 
     def read(self, start: int, end: int) -> str:
         """The prose of a span: without markup, and with entities decoded. A line break parts blocks."""
-        if not self.blocks:
+        if not self.blocks and not self.markup:
             return self.text[start:end]
         blocks = (block for block in self.blocks_in(start, end) if block.is_prose)
         return "\n".join("".join(p.text for p in block.pieces(self.text, start, end)) for block in blocks)

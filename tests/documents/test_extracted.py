@@ -41,7 +41,12 @@ def mail(body="I sold the café.", **options):
 
 @pytest.mark.parametrize(
     "options",
-    [{"cte": "8bit"}, {"cte": "base64"}, {"cte": "quoted-printable", "charset": "cp1252"}, {"subtype": "html"}],
+    [
+        {"cte": "8bit"},
+        {"cte": "base64"},
+        {"cte": "quoted-printable", "charset": "cp1252"},
+        {"subtype": "html"},
+    ],
 )
 def test_mail_in_any_encoding(options):
     message = mail(**options)
@@ -49,9 +54,14 @@ def test_mail_in_any_encoding(options):
     data = message.as_bytes().replace(b"\n", b"\r\n")
     for doc in read(data, "eml"), segment(formats.parse(data.decode(), "eml")):
         assert doc.text.rstrip() == (
-            "From: Zoë Oke <zoe@example.org>\nTo: Dov Kestrel <dov@example.org>\nSubject: The café\n\nI sold the café."
+            "From: Zoë Oke <zoe@example.org>\nTo: Dov Kestrel <dov@example.org>\n"
+            "Subject: The café\n\nI sold the café."
         )
-        assert (doc.title, doc.sentences[-1].speaker, doc.sentences[-1].addressee) == ("The café", "Zoë Oke", "Dov Kestrel")
+        assert (doc.title, doc.sentences[-1].speaker, doc.sentences[-1].addressee) == (
+            "The café",
+            "Zoë Oke",
+            "Dov Kestrel",
+        )
 
 
 def test_a_reply_in_html_belongs_to_its_writer():
@@ -87,7 +97,14 @@ def test_word_and_epub(format):
         "Name | Role\nRuna Pell | She steers.\n\nBring a coat.\n\nshe = 1"
     )
     kinds = [(block.kind, block.level) for block in doc.blocks[-9:]]
-    assert kinds == [("heading", 1), ("paragraph", 0), ("heading", 2), *4 * [("cell", 0)], ("item", 1), ("code", 0)]
+    assert kinds == [
+        ("heading", 1),
+        ("paragraph", 0),
+        ("heading", 2),
+        *4 * [("cell", 0)],
+        ("item", 1),
+        ("code", 0),
+    ]
 
 
 def test_pdf():
@@ -109,7 +126,7 @@ def test_a_scan_and_an_encrypted_pdf_are_refused():
     scan, data = pytest.importorskip("pypdfium2").PdfDocument.new(), io.BytesIO()
     scan.new_page(200, 200)
     scan.save(data)
-    with pytest.raises(InputError, match="no text.*OCR"):
+    with pytest.raises(InputError, match=r"no text.*OCR"):
         read(data.getvalue(), "pdf")
     with pytest.raises(InputError, match="encrypted"):
         read(sample("locked.pdf"), "pdf")

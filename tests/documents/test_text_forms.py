@@ -68,7 +68,10 @@ def test_markdown(start, newline):
         ("item", 2, 1),
         ("code", 0, 0),
     ]
-    assert [(b.row, b.column, b.is_header) for b in doc.blocks if b.kind == "cell"][1:3] == [(0, 1, True), (1, 0, False)]
+    assert [(b.row, b.column, b.is_header) for b in doc.blocks if b.kind == "cell"][1:3] == [
+        (0, 1, True),
+        (1, 0, False),
+    ]
     name = next(word for word in doc.words if word.text == "O’Hara")
     assert text[name.start : name.end] == "O&rsquo;Hara"
 
@@ -78,8 +81,16 @@ def test_markdown(start, newline):
     [
         ("markdown", "See [it](a), [it][a] and *it*.\n\n[a]: /x", [True, True, True]),
         ("markdown", "See [it], `it`, <code>it</code> and {{ it }}.\n\n[it]: /x", [False] * 5),
-        ("html", '<p title="it">it <code>it</code><!-- it --><script>it</script>', [False, True, False, False, False]),
-        ("vtt", "WEBVTT\n\nNOTE it\n\nit\n00:01.000 --> 00:02.000\n<c.it>it</c>", [False, False, False, True]),
+        (
+            "html",
+            '<p title="it">it <code>it</code><!-- it --><script>it</script>',
+            [False, True, False, False, False],
+        ),
+        (
+            "vtt",
+            "WEBVTT\n\nNOTE it\n\nit\n00:01.000 --> 00:02.000\n<c.it>it</c>",
+            [False, False, False, True],
+        ),
     ],
 )
 def test_only_prose_may_be_edited(format, text, editable):
@@ -112,7 +123,11 @@ def test_html_as_people_write_it():
     ],
 )
 def test_a_transcript_in_markup(format, text):
-    assert sentences(read(text, format)) == [("Ana", "I did it ."), ("Ben", "Did you ?"), ("Ben", "Well done .")]
+    assert sentences(read(text, format)) == [
+        ("Ana", "I did it ."),
+        ("Ben", "Did you ?"),
+        ("Ben", "Well done ."),
+    ]
 
 
 def test_webvtt_voices_and_a_sentence_across_cues():
@@ -158,8 +173,31 @@ def test_what_cannot_be_parsed(text, format, cause):
 
 PIECES = [
     *"a |*_`[]<>&\\#-\n\r\t\0\ufeff\xa0",
-    *("\n\n", "> ", "- ", "](x)", "&amp;", "<p>", "</p>", "<b>", "<br>", "<td>", "<table>", "<!--", "-->", "---\n"),
-    *("\n00:01.000 --> 00:02.000\n", "<v Ana>", "Ana: I do. ", "Ben: Do you?", "From: A\n", "Subject: b\n", "A wrote:"),
+    *(
+        "\n\n",
+        "> ",
+        "- ",
+        "](x)",
+        "&amp;",
+        "<p>",
+        "</p>",
+        "<b>",
+        "<br>",
+        "<td>",
+        "<table>",
+        "<!--",
+        "-->",
+        "---\n",
+    ),
+    *(
+        "\n00:01.000 --> 00:02.000\n",
+        "<v Ana>",
+        "Ana: I do. ",
+        "Ben: Do you?",
+        "From: A\n",
+        "Subject: b\n",
+        "A wrote:",
+    ),
 ]
 
 
@@ -171,4 +209,4 @@ def test_any_string_gives_sound_blocks_or_a_clear_error(text, format):
     except InputError:
         return
     assert from_dict(to_dict(doc)) == doc
-    assert "".join(word.text for word in doc.words) == "".join(doc.read(0, len(doc.text)).split())
+    assert "".join(word.text for word in doc.words) == "".join("".join(prose(doc)).split())

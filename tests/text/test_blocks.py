@@ -19,7 +19,8 @@ def words(text):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_layout_typed_as_in_markdown(newline):
-    text = "## Set *up*\n\nTools\n-----\n\n- a lid\n\n```\nshe = 1\n\nhe = 2\n```\n\n    it = f(x)\n\n* * *\n\nDone."
+    text = "## Set *up*\n\nTools\n-----\n\n- a lid\n\n"
+    text += "```\nshe = 1\n\nhe = 2\n```\n\n    it = f(x)\n\n* * *\n\nDone."
     assert outline(text.replace("\n", newline)) == [
         ("heading", 2, "Set up"),
         ("heading", 2, "Tools"),
@@ -53,7 +54,10 @@ def test_tables():
     [
         *[(line, 2) for line in ("Chapter 12", "CHAPTER XII.", "Chapter One: The Ferry", "IV.", "EPILOGUE")],
         *[(line, 1) for line in ("BOOK THE FIRST", "Part II")],
-        *[(line, 0) for line in ("Chapter 3 says why.", "Part of it fell.", "Book two rooms", "Letter Carrier")],
+        *[
+            (line, 0)
+            for line in ("Chapter 3 says why.", "Part of it fell.", "Book two rooms", "Letter Carrier")
+        ],
     ],
 )
 def test_chapters(line, level):
@@ -86,7 +90,9 @@ def test_a_word_broken_at_a_lines_end(text, expected):
 
 
 def test_what_may_be_edited():
-    text = "Ana: Run `her.sh` at https://a.example/his, **she** said. It&rsquo;s [mine](docs/it).\n```\nhe\n```"
+    text = (
+        "Ana: Run `her.sh` at https://a.example/his, **she** said. It&rsquo;s [mine](docs/it).\n```\nhe\n```"
+    )
     prose = Prose(segment(text + "\nBen: I will."))
 
     def editable(part):

@@ -21,7 +21,12 @@ def found(doc):
         ("We grew stem cells (SCs).", "SCs", "stem cells", "acronym"),
         ('It is let by Odalys Brennick ("Landlord").', "Landlord", "Odalys Brennick", "term"),
         ("Tovik, Inc., a firm of Leeds (the “Seller”), sells.", "Seller", "Tovik, Inc.", "term"),
-        ('This Sale and Lease Agreement (the "Agreement") binds.', "Agreement", "This Sale and Lease Agreement", "term"),
+        (
+            'This Sale and Lease Agreement (the "Agreement") binds.',
+            "Agreement",
+            "This Sale and Lease Agreement",
+            "term",
+        ),
         ('It runs from May 3, 2031 (the "Start Date").', "Start Date", "May 3, 2031", "term"),
         ("Tovik Ltd, hereinafter referred to as the Seller, sells.", "Seller", "Tovik Ltd", "term"),
         ("Tovik Ltd (hereinafter the Seller) sells.", "Seller", "Tovik Ltd", "term"),
@@ -53,6 +58,8 @@ def test_what_defines_nothing(text):
 
 
 def test_a_new_name_needs_a_subject_and_must_be_a_fact(resolver):
-    assert found(resolver("Hesper Lunn married and became Mrs. Crake.")) == [("Mrs. Crake", "Hesper Lunn", "alias")]
+    assert found(resolver("Hesper Lunn married and became Mrs. Crake.")) == [
+        ("Mrs. Crake", "Hesper Lunn", "alias")
+    ]
     assert found(resolver("Hesper Lunn never became Mrs. Crake.")) == []
     assert found(resolver("Hesper Lunn became Mrs. Crake's maid.")) == []

@@ -190,7 +190,10 @@ def text_part(text, **more):
     [
         ({"role": "user", "content": [{"type": "tool_result", "content": "Rain."}]}, "tool: Rain."),
         (
-            {"role": "user", "content": [{"type": "tool_result", "content": [text_part("Rain.")]}, text_part("Why?")]},
+            {
+                "role": "user",
+                "content": [{"type": "tool_result", "content": [text_part("Rain.")]}, text_part("Why?")],
+            },
             "tool: Rain.\nuser: Why?",
         ),
         (
@@ -205,18 +208,30 @@ def text_part(text, **more):
             },
             "assistant: It says that the ferry is late.",
         ),
-        ({"role": "user", "content": [{"type": "document", "source": {"type": "text", "data": "A map."}}]}, "user: A map."),
+        (
+            {"role": "user", "content": [{"type": "document", "source": {"type": "text", "data": "A map."}}]},
+            "user: A map.",
+        ),
         ({"role": "assistant", "content": None, "refusal": "I cannot."}, "assistant: I cannot."),
-        ({"role": "assistant", "content": [{"type": "refusal", "refusal": "I cannot."}]}, "assistant: I cannot."),
+        (
+            {"role": "assistant", "content": [{"type": "refusal", "refusal": "I cannot."}]},
+            "assistant: I cannot.",
+        ),
         ({"role": "assistant", "content": None, "audio": {"transcript": "Hello."}}, "assistant: Hello."),
         ({"role": "assistant", "content": [{"type": "image", "text": None}]}, "assistant: "),
-        ({"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Hi."}]}, "user: Hi."),
+        (
+            {"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Hi."}]},
+            "user: Hi.",
+        ),
         ({"type": "function_call", "name": "weather", "arguments": "{}"}, "assistant: "),
         ({"type": "function_call_output", "call_id": "1", "output": "Rain."}, "tool: Rain."),
         ({"type": "reasoning", "summary": []}, "assistant: "),
         ({"from": "gpt", "value": "Hi."}, "assistant: Hi."),
         ({"role": "user", "content": np.array([text_part("Hi.")])}, "user: Hi."),
-        (SimpleNamespace(role="assistant", content=[SimpleNamespace(type="text", text="Hi.")]), "assistant: Hi."),
+        (
+            SimpleNamespace(role="assistant", content=[SimpleNamespace(type="text", text="Hi.")]),
+            "assistant: Hi.",
+        ),
     ],
 )
 def test_messages_as_libraries_give_them(message, expected):
@@ -228,6 +243,10 @@ def test_messages_as_libraries_give_them(message, expected):
 def test_langchain_messages_as_objects_and_as_stored():
     messages = pytest.importorskip("langchain_core.messages")
     dumpd = pytest.importorskip("langchain_core.load").dumpd
-    talk = [messages.HumanMessage("Hi."), messages.AIMessage("Yes?"), messages.ToolMessage("Rain.", tool_call_id="1")]
+    talk = [
+        messages.HumanMessage("Hi."),
+        messages.AIMessage("Yes?"),
+        messages.ToolMessage("Rain.", tool_call_id="1"),
+    ]
     for given_as in talk, messages.messages_to_dict(talk), [dumpd(message) for message in talk]:
         assert from_messages(given_as).text == "user: Hi.\nassistant: Yes?\ntool: Rain."

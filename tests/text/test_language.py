@@ -67,5 +67,9 @@ def test_no_false_alarm(text, language):
 
 
 def test_one_sentence_in_another_language():
-    assert all(map(is_foreign, ["He hablado con él.", "Me he comprado un coche nuevo.", "Her er det ikke noe."]))
-    assert not any(map(is_foreign, ["He met Juan de la Cruz.", "He ate a crème brûlée.", "He has a son.", ""]))
+    assert all(
+        map(is_foreign, ["He hablado con él.", "Me he comprado un coche nuevo.", "Her er det ikke noe."])
+    )
+    assert not any(
+        map(is_foreign, ["He met Juan de la Cruz.", "He ate a crème brûlée.", "He has a son.", ""])
+    )

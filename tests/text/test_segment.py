@@ -117,7 +117,9 @@ PIECES = [
 def test_nothing_is_lost(piece, times):
     text = piece * times
     doc = segment(text)
-    assert "".join(word.text for word in doc.words) == "".join(doc.read(0, len(text)).split())
+    assert "".join(word.text for word in doc.words) == "".join(
+        "".join(doc.read(b.start, b.end) for b in doc.blocks).split()
+    )
     assert all(word.text and word.text in doc.read(word.start, word.end) for word in doc.words)
     assert from_dict(to_dict(doc)) == doc
     borders = [0, *(offset for block in doc.blocks for offset in (block.start, block.end)), len(text)]

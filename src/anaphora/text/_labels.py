@@ -30,10 +30,10 @@ _LABELS = (
     re.compile(rf"{_NAME}\s{{1,4}}\[?(?P<clock>{_CLOCK})\]?$"),
 )
 _BARE_NAME = re.compile(
-    r"""^[ \t]{0,60}+(?:\*\*)?(?P<name>[A-ZÀ-Þ][\w'’.-]{0,29}+(?:\ [^\W\d_][\w'’.-]{0,29}+){0,4}+)(?:\*\*)?
+    r"""\n[ \t]{0,60}+(?:\*\*)?(?P<name>[A-ZÀ-Þ][\w'’.-]{0,29}+(?:\ [^\W\d_][\w'’.-]{0,29}+){0,4}+)(?:\*\*)?
     (?:(?:,|\ ?[-–—|]{1,2})\ ?\*?[A-Z][^\n!?:]{0,100}+(?<![.,;"”])|\ \([^\n()]{1,100}+\))?
     (?=[ \t\r]*+\n\s{0,80}+(?P<said>.{1,400}))""",
-    re.MULTILINE | re.VERBOSE,
+    re.VERBOSE,
 )
 _OWN_TALK = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|[Tt]hanks?|Yes|Yeah|Sure|Okay)\b|\?")
 _TALK = re.compile(
@@ -97,6 +97,8 @@ def turns(text: str, start: int, end: int) -> list[Turn]:
     """The turns of `text[start:end]` in order; none if it is not a transcript."""
     if start or end < len(text):
         text = " " * (start - 1) + "\n" * bool(start) + text[start:end]
+    if ":" not in text and "<" not in text and "\n" not in text:
+        return []
     first = len(text) - len(text.lstrip())
     labels = max(_speakers(_candidates(text), first), _bare_speakers(_bare_names(text), first), key=len)
     spellings: dict[str, str] = {}
@@ -137,16 +139,15 @@ def _candidates(text: str) -> list[_Candidate]:
 def _bare_names(text: str) -> list[_Candidate]:
     """Lines with only a name, and perhaps a post, above something said: the layout of an earnings call."""
     found = []
-    for match in _BARE_NAME.finditer(text):
+    for match in _BARE_NAME.finditer("\n" + text):  # A pattern that starts with a literal is found sooner.
         name, said = match["name"], match["said"].rstrip()
         is_speech = (len(said) > _SHORTEST_WRAPPED and not said.istitle()) or FINISHED.search(said[-8:])
         if not is_speech or said[0].islower() or name.endswith(".") or not _could_be_name(name, False):
             continue
         if _lexicon.SENTENCE_OPENERS.isdisjoint(name.lower().split()):
-            start = match.end() - len(match[0].lstrip())
-            found.append(
-                _Candidate(name, start, match.span("name"), match.end(), said, (False, False), False)
-            )
+            end, first = match.end() - 1, match.start("name") - 1
+            start, span = end - len(match[0].lstrip()), (first, first + len(name))
+            found.append(_Candidate(name, start, span, end, said, (False, False), False))
     return found
 
 

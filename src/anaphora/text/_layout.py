@@ -69,7 +69,7 @@ def lines(text: str, start: int, end: int) -> Iterator[Line]:
         is_code = bool(fence)
         if fence:
             fence = "" if content.startswith(fence) or (fence[0] == "<" and fence in content) else fence
-        elif opening := _FENCE.match(content):
+        elif content[:1] in "`~<" and (opening := _FENCE.match(content)):
             closing = f"</{opening[1]}>" if opening[1] else content[:3]
             if opening[1] and closing in content:
                 pass
@@ -113,7 +113,7 @@ def _unquoted(line: Line) -> Line:
 def _kind_of_line(line: Line) -> str | None:
     if line.is_code or not line.text:
         return "code" if line.is_code else None
-    alone = _STANDS_ALONE.match(line.text)
+    alone = None if line.text[0].isalpha() else _STANDS_ALONE.match(line.text)
     return alone.lastgroup if alone else "text"
 
 
@@ -199,8 +199,11 @@ def chapter_level(line: str, is_alone: bool = True) -> int:
 
 def _breaks(first: Line, line: Line, following: Line, width: int, wrapped: bool, runs_on: bool) -> bool:
     """Whether the author ended the block that began at `first` between `line` and `following`."""
-    reach = line.margin + len(line.text) + 1 + len(following.text.split(None, 1)[0])
+    opening = following.text.split(None, 1)[0]
+    reach = line.margin + len(line.text) + 1 + len(opening)
     full = wrapped and reach > _FULL * width
+    if full and opening.isalpha() and opening.islower():
+        return False  # Most lines, told quickly.
     finished = bool(FINISHED.search(line.text[-8:]))
     last_word = line.text.rsplit(None, 1)[-1]
     if BULLET.match(following.text):

@@ -10,7 +10,6 @@ from anaphora.document import Block, Document, Mark, Span
 from anaphora.text._inline import merged
 from anaphora.text._prose import View
 
-_IS_MAIL = re.compile(r"From:|FROM:|wrote:")
 _FIELD = re.compile(r"\s*(from|to|cc|bcc|date|sent|subject|reply-to|importance|attachments):[ \t]*", re.I)
 _PERSON = re.compile(
     r"""\s*(?:"(?P<quoted>[^"\n]{1,80})"|<?(?P<address>[^\s<>@,;]{1,64}@[\w.-]{1,80})>?
@@ -35,7 +34,7 @@ class _Voice(NamedTuple):
 
 def find_writers(doc: Document) -> None:
     """Set the speakers and addressees of a document's blocks, if it has a mail's header or a quoted reply."""
-    if not _IS_MAIL.search(doc.text):
+    if "From:" not in doc.text and "FROM:" not in doc.text and "wrote:" not in doc.text:
         return
     blocks = doc.blocks
     voices: dict[int, _Voice] = {}

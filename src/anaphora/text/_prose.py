@@ -79,6 +79,19 @@ class View:
             closing.start + end - borders[last] if _is_literal(closing) else closing.end,
         )
 
+    def restore(self, words: list[Word]) -> None:
+        """Give some words of this text, which are in order, the document's offsets."""
+        shift = reach = 0
+        for word in words:
+            if word.end <= reach:
+                word.start += shift
+                word.end += shift
+                continue
+            number = bisect_left(self._borders, word.end) - 1
+            piece = self._pieces[number]
+            shift, reach = piece.start - self._borders[number], self._borders[number + 1] * _is_literal(piece)
+            word.start, word.end = self.span(word.start, word.end)
+
     def offset(self, place: int) -> int:
         """Where the document's offset `place` is here."""
         number = bisect_right(self._pieces, place, key=lambda piece: piece.end)

@@ -36,8 +36,7 @@ def add_words(doc: Document, blocks: list[Block]) -> None:
             continue
         view, count = View(doc.text, run), len(doc.words)
         _add_run(doc, first, view.text, (0, len(view.text)), label and tuple(map(view.offset, label)))
-        for word in doc.words[count:]:
-            word.start, word.end = view.span(word.start, word.end)
+        view.restore(doc.words[count:])
 
 
 def _runs(blocks: list[Block]) -> Iterator[list[Block]]:

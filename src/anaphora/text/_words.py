@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from anaphora.document import Span, Word
 from anaphora.text import _lexicon
@@ -19,6 +20,7 @@ def _any_of(words: frozenset[str]) -> str:
 # What continues a word although `\w` does not match it: combining marks, soft hyphens and joiners.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x3100)) if unicodedata.category(c)[0] == "M")
 _MARKS += "\xad\u200c\u200d\u2060\ufe00-\ufe0f\ufe20-\ufe2f"
+_PLAIN = r"""[A-Za-z]{1,100}+(?=[\s,;!?)”"]|(?<=[a-z]{7})\.\s|\Z)"""
 _LETTER = r"[^\W\d_]"
 _END = r"(?![^\W_])"
 _CLITIC = rf"['’](?i:s|re|ve|ll|d|m){_END}"
@@ -42,8 +44,8 @@ ADDRESS_PATTERN = re.compile(rf"(?<![^\W_])(?:{ADDRESS})", re.VERBOSE)
 _TOKEN = re.compile(
     rf"""
     (?=\S) (?:                                                      # or a space would try every branch
-    (?P<plain>[A-Za-z]{{1,100}}+(?=[,;!?]?\s))
-    | [,;(“”"\]] | \.(?=\s)
+    (?P<plain>{_PLAIN}(?:\s{_PLAIN})*+)                             # most words, many in one match
+    | [,;(“”"\]] | \.(?!\S)
     | {ADDRESS}
     | (?:{_LETTER}\.){{2,8}}(?!{_LETTER}{{2}}) | (?:Ph|Ed|[BM])\.(?:D|Sc|Ed|Phil)\.
     | [A-Z](?:\.[A-Z]){{1,7}}{_END}
@@ -68,6 +70,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _NUMBER_AHEAD = re.compile(r"\s{0,2}\d")
+_UNSPACED = re.compile(r"\S+")
+_FUSED = frozenset(form for word in _lexicon.FUSED for form in (word, word.title(), word.upper()))
 _NEGATION = ("n't", "n’t")
 
 
@@ -98,10 +102,19 @@ def find_words(text: str, start: int, end: int) -> list[Word]:
     for match in _TOKEN.finditer(part):
         first, last = match.span()
         written, kind = match[0], match.lastgroup
-        if kind in (None, "repeated") or (kind == "plain" and written.lower() not in _lexicon.FUSED):
+        if kind is None or kind == "repeated":
             words.append(Word(start + first, start + last, written))
             continue
-        if kind != "dotted":
+        if kind == "plain" and _FUSED.isdisjoint(run := written.split()):
+            last = start + first - 1
+            words += [Word(last + 1, last := last + 1 + len(each), each) for each in run]
+            continue
+        spans: Iterable[Span]
+        if kind == "plain":
+            spans = (
+                span for each in _UNSPACED.finditer(part, first, last) for span in _pieces(part, *each.span())
+            )
+        elif kind != "dotted":
             spans = _pieces(part, first, last)
         elif _is_abbreviation(written[:-1], part, last):
             spans = ((first, last),)

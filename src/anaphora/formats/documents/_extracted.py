@@ -18,7 +18,8 @@ def extracted(parts: Iterable[tuple[Block, str]], title: str | None) -> Document
 
     A blank line parts paragraphs, a line break parts the rows of a table, and a bar its cells.
     """
-    doc, pieces, end = Document("", title=title), [], 0
+    doc, end = Document("", title=title), 0
+    pieces: list[str] = []
     for block, text in parts:
         gap = _gap(doc.blocks[-1], block) if doc.blocks else ""
         start, end = end + len(gap), end + len(gap) + len(text)

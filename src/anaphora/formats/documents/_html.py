@@ -32,7 +32,6 @@ _IMPLIED = {
     "th": (("td", "th"), ("table",)),
     "tr": (("tr",), ("table",)),
     "tbody": (("thead",), ("table",)),
-    "p": (("p",), ("div", "td", "li", "blockquote")),
 }
 _DEEPEST = 200
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,30});?")
@@ -119,6 +118,7 @@ class _Reader(HTMLParser):
         if tag in _IMPLIED:
             self._close(*_IMPLIED[tag])
         if tag in _BLOCKS:
+            self._close(("p",), ("td", "th", "object", "button", "template", "noscript", "svg"))
             self._end_block(place)
         if tag in _VOID or len(self._open) > _DEEPEST:
             return

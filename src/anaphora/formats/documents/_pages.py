@@ -104,7 +104,7 @@ def _body(pages: list[list[Line]], size: float) -> Iterator[Line]:
 def _outer(page: list[Line]) -> dict[Line, float]:
     """The few lines in a page's margins, each with how far the next line inwards is."""
     ordered = sorted(page, key=lambda line: line.top)
-    found = {}
+    found: dict[Line, float] = {}
     for lines in ordered[:6], ordered[:-7:-1]:
         for number, line in enumerate(lines[:3]):
             gaps = (abs(other.top - line.top) for other in lines[number + 1 :])

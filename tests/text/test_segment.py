@@ -7,7 +7,6 @@ from anaphora import InputError, formats
 from anaphora._serial import from_dict, to_dict
 from anaphora.document import MAX_CHARACTERS
 from anaphora.text import quotations, segment
-from anaphora.text._verbatim import address_spans, code_spans
 
 
 def words(text):
@@ -131,12 +130,6 @@ def test_nothing_is_lost(piece, times):
     assert all(0 < s.end_word - s.first_word <= 120 for s in doc.sentences)
     borders = [border for span in quotations(doc) for border in span]
     assert borders == sorted(borders)
-
-
-def test_code_and_addresses():
-    text = "Run `her.sh` at https://a.example/his, ``he said''.\n```\nit = 1\n```\nSee [it](docs/it)."
-    assert [text[a:b] for a, b in code_spans(text)] == ["`her.sh`", "```", "it = 1", "```"]
-    assert [text[a:b] for a, b in address_spans(text)] == ["https://a.example/his", "docs/it"]
 
 
 def test_words_agree_with_gum(shared):

@@ -10,4 +10,3 @@ from anaphora.text._prose import Prose, touch
 from anaphora.text._quotes import quotations
 from anaphora.text._segment import segment
 from anaphora.text._structure import complete, find_blocks, front_matter
-from anaphora.text._verbatim import address_spans, code_spans

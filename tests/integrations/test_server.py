@@ -3,6 +3,7 @@
 import base64
 import gzip
 import http.client
+import inspect
 import json
 import logging
 import os
@@ -22,7 +23,7 @@ import pytest
 from hypothesis import given, strategies as st
 from marked_text import marked
 
-from anaphora import Document
+from anaphora import Document, chunk, rewrite
 from anaphora._serial import to_dict
 from anaphora.cli import main
 
@@ -256,6 +257,35 @@ def test_a_body_of_many_faults_takes_little_memory(real, route, body, status):
 def test_a_text_form_comes_back_with_only_its_edits(real, form, text):
     answer = real("/rewrite/batch", {"documents": [{"text": text.format("her"), "format": form}]})[1]
     assert answer["results"][0]["text"].replace("&#x27;", "'") == text.format("Marta's")
+
+
+@pytest.mark.parametrize(("function", "body"), [(rewrite, "RewriteOne"), (chunk, "ChunkMany")])
+def test_every_option_is_a_field_with_the_same_default(description, function, body):
+    fields = description["components"]["schemas"][body]["properties"]
+    for name, parameter in inspect.signature(function).parameters.items():
+        if name not in ("doc", "length", "names"):
+            assert fields[name].get("default") == parameter.default
+
+
+def test_passages_have_their_context_as_described(real, description):
+    body = {"text": "# Leith\n\nMarta repairs bicycles.\n\nShe is old.", "format": "markdown", "size": 35}
+    last = real("/chunk", body | {"keywords": False})[1]["chunks"][-1]
+    assert last["contextualized"].split() == ["Leith", "Marta", "is", "old."]
+    assert set(last) == {"format", *description["components"]["schemas"]["Chunk"]["properties"]}
+    assert real("/chunk", body | {"pronouns": False})[1]["chunks"][-1]["text"] == "She is old."
+
+
+def test_the_last_turn_alone(real):
+    messages = [{"role": "user", "content": text} for text in ("What is tempeh?", "How is it cooked?")]
+    body = {"messages": messages, "standalone": True}
+    assert real("/rewrite", body | {"nominals": False})[1]["text"] == "How is tempeh cooked?"
+    batch = real(
+        "/rewrite/batch", {"documents": [{"messages": messages}], "standalone": True, "threshold": 1}
+    )
+    assert batch[1]["results"][0]["text"] == "How is it cooked?"
+    for wrong in ({"annotate": True}, {"corrections": {"new": [[6, 10]]}}):
+        assert real("/rewrite", body | wrong)[1]["field"] == "standalone"
+    assert real("/rewrite", body | {"messages": []})[1]["field"] == "messages"
 
 
 def test_a_mail_is_read_as_one(real):

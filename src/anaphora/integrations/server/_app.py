@@ -12,12 +12,14 @@ from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response, StreamingResponse
 from fastapi.security import HTTPBearer
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from anaphora._serial import FORMAT, to_dict
 from anaphora.batch import record_of, usable_cores
 from anaphora.document import Document
 from anaphora.errors import InputError
+from anaphora.followup import standalone, turns_of
 from anaphora.formats import dumps
 from anaphora.integrations.server import _schema as schema
 from anaphora.integrations.server._guard import Guard, Load, problem
@@ -29,7 +31,8 @@ from anaphora.rewriting import SIZE, chunk, rewrite
 if TYPE_CHECKING:
     from anaphora._resolver import Resolver
 
-_Finish = Callable[[Document], str]
+_Resolve = Callable[[Document], Document]
+_Finish = Callable[[Document, _Resolve], str]
 _LINES = "application/x-ndjson"
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": schema.Problem, "description": description}
@@ -185,8 +188,8 @@ class _Answers:
 
     def _answer(self, body: Any, text: schema.Text, finish: _Finish, place: str) -> str:
         known = ({} if body.cast is None else {"cast": body.cast}) | text.known()
-        with blaming("text", place, shared=() if text.cast is not None else ("cast",)):
-            return finish(self._resolver(text.document(place), body.scheme, **known))
+        with blaming(text.source, place, shared=() if text.cast is not None else ("cast",)):
+            return finish(text.document(place), lambda doc: self._resolver(doc, body.scheme, **known))
 
     def _page(self, body: schema.View, watch: Watch | None = None) -> str:
         from anaphora.view.html import page
@@ -194,7 +197,7 @@ class _Answers:
         docs = [body.document()] if body.file is None else documents_of(body, self._max_body)
         options = body.known()
         keeps_chains = not (options or body.scheme)
-        with blaming("text" if body.file is None else "file"):
+        with blaming(body.source if body.file is None else "file"):
             for number, doc in enumerate(docs):
                 if watch:
                     options["progress"] = partial(watch.report, number, len(docs))
@@ -207,13 +210,28 @@ def _response(answer: str, kind: str = "application/json") -> Response:
     return Response(answer.encode("utf-8", "replace"), media_type=kind)
 
 
-def _resolved(doc: Document) -> str:
-    return dumps(to_dict(doc))
+def _resolved(doc: Document, resolve: _Resolve) -> str:
+    return dumps(to_dict(resolve(doc)))
 
 
-def _rewriting(body: schema.Rewriting) -> _Finish:
-    options = {name: getattr(body, name) for name in schema.Rewriting.model_fields if name != "scheme"}
-    return lambda doc: dumps(record_of(doc, rewrite(doc, **options).to_dict()))
+def _options(body: BaseModel, kind: type[BaseModel], *without: str) -> dict[str, Any]:
+    """The fields of `kind` that the request gives, as arguments. The function has the defaults."""
+    given = body.model_fields_set.difference(["scheme", *without])
+    return {name: getattr(body, name) for name in kind.model_fields if name in given}
+
+
+def _rewriting(body: schema.RewriteOne | schema.RewriteMany) -> _Finish:
+    options = _options(body, schema.Rewriting, "standalone")
+    if not body.standalone:
+        return lambda doc, resolve: dumps(record_of(doc, rewrite(resolve(doc), **options).to_dict()))
+    threshold = {"threshold": options.pop("threshold")} if "threshold" in options else {}
+    texts = body.documents if isinstance(body, schema.Texts) else [body]
+    unused = [name for name, value in options.items() if value != schema.Rewriting.model_fields[name].default]
+    if unused := unused + ["corrections" for text in texts if text.corrections]:
+        raise BadField("standalone", f"does not go with {unused[0]}")
+    return lambda doc, resolve: dumps(
+        record_of(doc, standalone(turns_of(doc), resolve, **threshold).to_dict())
+    )
 
 
 def _chunking(body: schema.Chunking) -> _Finish:
@@ -223,19 +241,14 @@ def _chunking(body: schema.Chunking) -> _Finish:
     if 2 * body.overlap > (body.size or SIZE):
         raise BadField("overlap", "must be at most half of the size")
 
-    def finish(doc: Document) -> str:
+    options = _options(body, schema.Chunking, "unit")
+    if body.unit == "words":
+        options["length"] = lambda text: len(text.split())
+
+    def finish(doc: Document, resolve: _Resolve) -> str:
         if not all(0 <= offset <= len(doc.text) for offset in body.boundaries or ()):
             raise BadField("boundaries", f"must lie within the text's {len(doc.text)} characters")
-        chunks = chunk(
-            doc,
-            body.size,
-            boundaries=body.boundaries,
-            overlap=body.overlap,
-            length=len if body.unit == "characters" else lambda text: len(text.split()),
-            threshold=body.threshold,
-            annotate=body.annotate,
-            names=body.names,
-        )
+        chunks = chunk(resolve(doc), **options)
         return dumps(record_of(doc, {"format": FORMAT, "chunks": [each.to_dict() for each in chunks]}))
 
     return finish

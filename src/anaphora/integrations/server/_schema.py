@@ -13,7 +13,7 @@ from anaphora._serial import set_id
 from anaphora.document import Document, Gender
 from anaphora.errors import InputError
 from anaphora.formats import TEXT_FORMS, dumps, parse
-from anaphora.rewriting import SIZE, THRESHOLD, ChunkEntity, Edit
+from anaphora.rewriting import SIZE, THRESHOLD, ChunkEntity, Edit, Policy
 from anaphora.text import from_messages
 
 MOST_DOCUMENTS = 256
@@ -91,6 +91,11 @@ class Text(_Strict):
     cast: _Cast | None = Field(None, description="The people in the text.", examples=[None])
     corrections: dict[str, Any] | None = Field(None, description="What must hold.", examples=[None])
 
+    @property
+    def source(self) -> str:
+        """The name of the field that has the words."""
+        return "text" if self.messages is None else "messages"
+
     def check(self, place: str = "") -> None:
         """What can be refused without reading the text."""
         if (self.text is None) == (self.messages is None):
@@ -101,7 +106,7 @@ class Text(_Strict):
     def document(self, place: str = "") -> Document:
         with blaming("meta", place):
             dumps(self.meta)
-        with blaming("text" if self.messages is None else "messages", place):
+        with blaming(self.source, place):
             doc = from_messages(self.messages or []) if self.text is None else parse(self.text, self.format)
         set_id(doc, self.id)
         doc.meta = self.meta | doc.meta
@@ -132,22 +137,29 @@ class Resolving(_Strict):
     scheme: str | None = Field(None, description="What counts as a mention.", examples=["default"])
 
 
+# A name is repeated at every pronoun, so a long one would multiply the size of the answer.
+_Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+
 class _Naming(Resolving):
     threshold: float = Field(THRESHOLD, ge=0, le=1, description="The least confidence for a replacement.")
     annotate: bool = Field(False, description="Write `she [Marta]` instead of replacing.")
-    # A name is repeated at every pronoun, so a long one would multiply the size of the answer.
-    names: dict[str, Annotated[str, Field(min_length=1, max_length=200)]] = Field(
+    names: dict[str, _Name] = Field(
         {},
         description="Your own names for entities, by the name that was found.",
         examples=[{}],
         fail_fast=True,
     )
+    naming: Policy = Field("full", description="The full name `once` and then the short one, or always one.")
+    we: _Name | None = Field(None, description="Who says `we`, such as a company.", examples=[None])
 
 
 class Rewriting(_Naming):
     unnamed_only: bool = Field(False, description="Only where the sentence does not name the entity.")
     nominals: bool = Field(False, description="Also replace short names and descriptions.")
     speakers: bool = Field(False, description="Also replace I, we and you.")
+    quotations: bool = Field(True, description="Also edit inside direct quotations.")
+    standalone: bool = Field(False, description="Give only the last turn, so that it can be searched alone.")
 
 
 class Chunking(_Naming):
@@ -159,6 +171,11 @@ class Chunking(_Naming):
     boundaries: Annotated[list[int], Field(fail_fast=True)] | None = Field(
         None, description="Instead of a size: where to cut.", examples=[None]
     )
+    pronouns: bool = Field(True, description="Replace pronouns.")
+    nominals: bool = Field(True, description="Replace short names and descriptions.")
+    quotations: bool = Field(False, description="Also edit inside direct quotations.")
+    keywords: bool = Field(True, description="Put keywords in the context.")
+    count_context: bool = Field(False, description="Make `size` the limit of `contextualized`.")
 
 
 class ResolveOne(Resolving, Text): ...
@@ -225,6 +242,17 @@ class Rewritten(_Answer, _Passage): ...
 
 class Chunk(_Passage):
     entities: list[ChunkEntity]
+    contextualized: str = Field(description="The text to embed: the context, and then the passage.")
+    title: str | None
+    headings: list[str]
+    page: int | None
+    time: float | None
+    speaker: str | None
+    speakers: list[str]
+    table_header: str | None
+    definitions: list[tuple[str, str]]
+    keywords: list[str]
+    markup: list[Edit]
 
 
 class Chunked(_Answer):

@@ -27,8 +27,8 @@ import anaphora
 from anaphora import Document, formats
 from anaphora._logistic import fit_logistic
 from anaphora.discourse import describe
-from anaphora.discourse._generic import sentence_cues
 from anaphora.english._syntax import Tree
+from anaphora.speakers._generic import sentence_cues
 
 Labels = dict[tuple[str | None, int], str]
 READER_IMPORTANCE = 0.3  # Either answer can be defended for the reader of a guide.
@@ -79,7 +79,7 @@ def main() -> None:
     parser.add_argument("corpus", help="a folder of GUM's CoNLL-U files")
     parser.add_argument("--model", default="fast", help="the model that reads the raw text")
     parser.add_argument("--gold", action="store_true", help="use GUM's trees and mentions, and no model")
-    parser.add_argument("--fit", action="store_true", help="print weights for discourse/_generic.py")
+    parser.add_argument("--fit", action="store_true", help="print weights for speakers/_generic.py")
     args = parser.parse_args()
     with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))

@@ -65,6 +65,7 @@ def test_a_lemma_does_not_load_spacy():
             "sang",
             "sing: subject Ana, subject Ben",
         ),
+        ("No/UH/ccomp>said ”/P/punct>No said/VBD Ana/NNP/obj>said", "said", "say: subject Ana"),
         (
             "books/NNS that/WDT/obj>wrote Ana/NNP/nsubj>wrote wrote/VBD/acl:relcl>books",
             "wrote",

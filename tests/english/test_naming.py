@@ -1,7 +1,10 @@
 import pytest
+from discourse.notation import described
 
 from anaphora.document import Chain, Document, Mention
+from anaphora.english import best_name, parse_name
 from anaphora.english._naming import best_mention, name_chains
+from anaphora.text import segment
 
 
 def name_of(*texts):
@@ -45,3 +48,26 @@ def test_tags_tell_a_name_from_a_capital_and_find_one_in_lower_case():
         mention.head = mention.first_word
         doc.words[mention.head].upos = tag
     assert best_mention(doc, Chain(0, mentions)).text == "tavi"
+
+
+@pytest.mark.parametrize("words", ["Poor Lucy", "my dear Lucy", "Oh , dearest Lucy", "O Lucy"])
+def test_an_endearment_is_no_part_of_a_name(words):
+    assert parse_name(words.split()) == parse_name(["Lucy"])
+
+
+def test_a_person_is_named_without_endearment_or_article():
+    doc = described(
+        "[a Poor/NNP/amod>Lucy Lucy/NNP/nsubj>met ] met/VBD "
+        "[b a/DT/det>Oke Mr./NNP/nmod:desc>Oke Oke/NNP/obj>met ]",
+        "[c Little/NNP/amod>Nell Nell/NNP/nsubj>joined ] joined/VBD "
+        "[d:organization Poor/NNP/amod>Clares Clares/NNP/obj>joined ]",
+        "[a LUCY/NNP/nsubj>left ] left/VBD",
+    )
+    assert [chain.name for chain in doc.chains] == ["Lucy", "Mr. Oke", "Little Nell", "Poor Clares"]
+    assert doc.chains[0].aliases == ["Lucy"]
+
+
+def test_a_name_is_read_without_its_markup():
+    doc = segment("We met Ana **de Souza** there.")
+    doc.chains = [Chain(0, [doc.mention_of_words(2, 5)])]
+    assert best_name(doc, doc.chains[0]) == "Ana de Souza"

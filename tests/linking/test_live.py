@@ -126,7 +126,7 @@ def test_a_chain_gets_an_id_and_a_url_and_only_names_are_sent(connect, server, r
 def test_requests_say_who_asks_and_keep_their_distance(connect, server, clock):
     found(connect())
     assert all(agent.startswith("anaphora/") and "(me@example.org)" in agent for _, agent in server.seen)
-    assert all(query["maxlag"] == "5" and query["format"] == "json" for query, _ in server.seen)
+    assert all("maxlag" not in query and query["format"] == "json" for query, _ in server.seen)
     assert min(clock.waits[1:]) >= 60 / 200
 
 
@@ -175,8 +175,8 @@ def test_a_damaged_or_unwritable_cache_is_no_obstacle(connect, tmp_path):
     [
         ([(429, {"Retry-After": "7"}, "<html>")], [7]),
         ([(429, {}, ""), (503, {"Retry-After": "soon"}, ""), (429, {}, "")], [1, 2, 4]),
-        ([(200, {"Retry-After": "9"}, '{"error": {"code": "maxlag"}}')], [9]),
-        ([(200, {}, '{"error": {"code": "maxlag"}}')], [5]),
+        ([(200, {"Retry-After": "9"}, '{"error": {"code": "ratelimited"}}')], [9]),
+        ([(200, {}, '{"error": {"code": "ratelimited"}}')], [5]),
     ],
 )
 def test_a_busy_service_is_waited_for(connect, server, clock, script, waits):

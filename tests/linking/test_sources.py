@@ -114,5 +114,5 @@ def test_bad_sources_name_the_place_and_the_cause(read, data, message):
 
 def test_an_endless_line_is_refused(read, monkeypatch):
     monkeypatch.setattr(_sources, "LONGEST_LINE", 100)
-    with pytest.raises(InputError, match="line 1: the line has over 100"):
+    with pytest.raises(InputError, match="line 1: the line is over the limit"):
         read(json.dumps(ITEMS))

@@ -12,12 +12,12 @@ from random import Random
 from anaphora.augment._acronyms import acronyms
 from anaphora.augment._edit import lower_case
 from anaphora.augment._genders import gender_balance, neopronouns, neutralise, singular_they, swap_gender
-from anaphora.augment._lexicon import first_names
+from anaphora.augment._lexicon import first_names, occupation_nouns
 from anaphora.augment._occupations import occupations
 from anaphora.augment._renaming import rename, share_surname
 from anaphora.document import Document
 
-__all__ = ["TRANSFORMS", "first_names", "gender_balance", "neutralise"]
+__all__ = ["TRANSFORMS", "first_names", "gender_balance", "neutralise", "occupation_nouns"]
 
 TRANSFORMS: dict[str, Callable[[Document, Random], Document]] = {
     "swap-gender": swap_gender,

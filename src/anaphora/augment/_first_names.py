@@ -16,10 +16,10 @@ from anaphora.augment._entities import (
     text_before,
 )
 from anaphora.augment._lexicon import first_names
-from anaphora.document import Document, Gender
+from anaphora.document import OPENING_QUOTES, Document, Gender
 from anaphora.english import TITLES, in_case_of, pronoun
 
-_OPENERS = frozenset(". ! ? : \" “ ‘ ' ( -- —".split()) | {""}
+_OPENERS = OPENING_QUOTES | {".", "!", "?", ":", "(", "--", "—", ""}
 _COMMON_NAMES = 500
 
 

@@ -10,10 +10,10 @@ from random import Random
 from anaphora.augment._edit import edges, replace_words
 from anaphora.augment._entities import Referent, entities, is_capitalised, key, text_at
 from anaphora.augment._lexicon import occupation_nouns
-from anaphora.document import Document, Span, Word
+from anaphora.document import OPENING_QUOTES, Document, Span, Word
 from anaphora.english import TITLES, is_auxiliary, pronoun
 
-_OPENS_SENTENCE = frozenset(['"', "“", "``", "(", ".", "!", "?", ""])
+_OPENS_SENTENCE = OPENING_QUOTES | {"(", ".", "!", "?", ""}
 _BEFORE_A_PHRASE = frozenset(
     """about after against although and as at because before behind between but by for from however if in
     into like meanwhile of on once or over since so than that then though to toward towards under until upon

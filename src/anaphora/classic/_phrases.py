@@ -185,7 +185,7 @@ def _phrase(passage: Passage, span: Proposal, judgement: Judgement, number: int)
         modifiers=frozenset(stems[word] for word in content if word < core_end - 1),
         specifics=frozenset(stems[word] for word in content if tags[word] in ("PROPN", "NUM")),
         owner="" if owner is None or owner < first else stems[owner],
-        name=name_of(doc, mention) if mention.form == "name" else None,
+        name=name_of(doc, mention, whole=True) if mention.form == "name" else None,
         acronyms=frozenset(initials([w.text for w in doc.words[start:end]]) if is_spelt_out else ()),
         acronym=text if text.isupper() and len(text) > 1 and not personal else "",
         classes=classes,

@@ -3,23 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import math
 
 from anaphora.cli import _io
 from anaphora.discourse import describe, entity_graph
 from anaphora.document import Document
 
 EXAMPLE = "anaphora graph story.txt --min-salience 0.2 -o story.graphml"
-
-
-def _share(value: str) -> float:
-    try:
-        number = float(value)
-    except ValueError:
-        number = math.nan
-    if not 0 <= number <= 1:
-        raise argparse.ArgumentTypeError(f"{value!r} is not a number from 0 to 1")
-    return number
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="default: graphml if OUT ends in .graphml or .xml, else json",
     )
     parser.add_argument(
-        "--min-salience", type=_share, default=0.0, metavar="S", help="leave out entities of lower salience"
+        "--min-salience",
+        type=_io.share,
+        default=0.0,
+        metavar="S",
+        help="leave out entities of lower salience",
     )
     _io.add_model_options(parser)
 

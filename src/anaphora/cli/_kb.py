@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import logging
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -54,6 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="leave out entities that have no URL, such as no article",
     )
     build.add_argument("--credit", default="", metavar="TEXT", help="a notice to keep in the base")
+    _io.add_encoding_option(build)
     build.set_defaults(action=_build)
 
     summary = "make the starter base again from its sources"
@@ -90,7 +90,7 @@ def _build(args: argparse.Namespace) -> int:
     def report(error: InputError) -> None:
         nonlocal failures
         failures += 1
-        say(f"anaphora: error: {printable(str(error))}")
+        say(f"anaphora: error: {error}")
 
     check_not_input(args.output, ["/dev/stdin" if source == "-" else source for source in args.sources])
     sources = [*args.sources, *([STARTER] if args.with_starter else [])]
@@ -100,7 +100,11 @@ def _build(args: argparse.Namespace) -> int:
         if source != "-" and not Path(source).is_fifo() and is_base(source):
             with SQLiteBase(source) as base:
                 credits.append(base.credit)
-    entities = (entity for source in sources for entity in read_entities(source, on_error=report))
+    entities = (
+        entity
+        for source in sources
+        for entity in read_entities(source, on_error=report, encoding=args.encoding)
+    )
     kept = (entity for entity in entities if entity.url or not args.wikipedia_only)
     _write(kept, args.output, " ".join(filter(None, dict.fromkeys(credits))))
     return 1 if failures else 0
@@ -121,7 +125,7 @@ def _write(entities: Iterator[Entity], output: str, credit: str) -> None:
 def _search(args: argparse.Namespace) -> None:
     with SQLiteBase(args.kb) as base, _io.open_output(args) as write:
         for entity in base.search(args.name, min(args.limit, len(base))):
-            write(printable(json.dumps(asdict(entity), ensure_ascii=False)) + "\n")
+            write(formats.dumps(asdict(entity)) + "\n")
 
 
 def _info(args: argparse.Namespace) -> None:

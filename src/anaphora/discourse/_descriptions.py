@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from anaphora.document import Mention, Reason
+from anaphora.document import OPENING_QUOTES, Mention, Reason
 from anaphora.english import Tree
 
-_SEPARATORS = frozenset({",", "(", "-", "--", "–", "—", ":", '"', "“", "‘", "'"})
+_SEPARATORS = OPENING_QUOTES | {",", "(", "-", "--", "–", "—", ":"}
 _RELATIVES = frozenset({"who", "which", "that"})
 _BECOMING = frozenset("become becomes became becoming remain remains remained remaining".split())
 _NAMING = frozenset("named elected appointed made crowned voted declared considered called".split())
@@ -73,7 +73,7 @@ class DescriptionFinder:
         if first.form in ("name", "pronoun") or first.head is None or not self._is_nominal(first.head):
             return None
         between = range(first.end_word, second.first_word)
-        is_close = all(self._tree.lower(word) in "\"“‘'" for word in between)
+        is_close = all(self._tree.lower(word) in OPENING_QUOTES for word in between)
         return Description(first, second, "prenominal" if is_close else "appositive")
 
     def _is_nominal(self, word: int) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from anaphora.document import Chain, Document, Gender, Mention, Number
-from anaphora.english import Tree, best_name, features, name_of, predicated_gender
+from anaphora.english import Tree, best_name, features, name_of, predicated_gender, wording
 
 _Value = TypeVar("_Value", bound=str)
 _NUMBERS: dict[str | None, Number] = {"Sing": "singular", "Plur": "plural"}
@@ -69,7 +69,10 @@ def describe_entities(
     for chain in doc.chains:
         if not chain.mentions:
             continue
-        chain.name = best_name(doc, chain) if english else _plain_name(chain)
+        is_given = chain.attributes.get("name") == "given"  # by a cast or a correction
+        given_gender = chain.gender if is_given and chain.gender != "unknown" else None
+        if not is_given:
+            chain.name = best_name(doc, chain) if english else _plain_name(doc, chain)
         chain.aliases = _aliases(doc, chain, english)
         first = chain.mentions[0]
         if len(chain.mentions) == 1 and first.entity_type != "person" and chain.id not in phrases:
@@ -82,6 +85,7 @@ def describe_entities(
             chain.entity_type = _entity_type(evidence) or chain.entity_type
             chain.number = "plural" if chain.members else _number(chain.mentions)
             chain.gender = _gender(tree, evidence, chain.entity_type) if english else "unknown"
+        chain.gender = given_gender or chain.gender
         for mention in chain.mentions:
             if mention.gender in (None, "unknown"):
                 mention.gender = chain.gender
@@ -97,17 +101,22 @@ def _aliases(doc: Document, chain: Chain, english: bool) -> list[str]:
     if english:
         names = (best_name(doc, Chain(chain.id, [m])) for m in distinct.values() if name_of(doc, m))
     else:
-        names = (" ".join(text.split()) for text in distinct)
-    return list(dict.fromkeys(names))
+        names = (wording(doc, m) for m in distinct.values())
+    spellings: dict[str, str] = {}
+    for name in names:
+        if spellings.setdefault(name.lower(), name).isupper() and not name.islower():
+            spellings[name.lower()] = name
+    # Beside a name with its capital, one in lower case is a word that was taken for a name.
+    return [name for name in spellings.values() if not name.islower()] or list(spellings.values())
 
 
-def _plain_name(chain: Chain) -> str:
+def _plain_name(doc: Document, chain: Chain) -> str:
     """The first name, or else the first mention that is no pronoun, or else the longest one."""
     best = max(
         chain.mentions,
         key=lambda m: (m.form == "name", m.form != "pronoun", 0 if m.form else min(len(m.text), 8)),
     )
-    return " ".join(best.text.split())
+    return wording(doc, best)
 
 
 def _commonest(values: Sequence[_Value]) -> _Value | None:

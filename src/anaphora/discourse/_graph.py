@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-import json
-import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
-from xml.etree import ElementTree
 
+from anaphora._graphml import graphml
+from anaphora.discourse._facts import Fact, Referents, facts
 from anaphora.document import Chain, Document, Mention
 from anaphora.english import Tree
+from anaphora.errors import InputError
+from anaphora.formats import dumps
 
 FORMAT = 1
 
 # A mention is paired with this many before it in its sentence, so that an endless sentence stays linear.
 _CO_MENTION_REACH = 12
-_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _NODE_KEYS = {
     **dict.fromkeys(("label", "type", "gender", "number", "aliases", "descriptions"), "string"),
     "salience": "double",
     "mentions": "int",
     **dict.fromkeys(("documents", "collection_id", "link_id", "link_title", "link_url"), "string"),
 }
-_EDGE_KEYS = {"relation": "string", "weight": "int"}
+_EDGE_KEYS = {
+    **dict.fromkeys(("relation", "verb", "preposition", "modality", "sentences"), "string"),
+    "negated": "boolean",
+    "weight": "int",
+}
+_KEYS = {"graph": {"format": "int"}, "node": _NODE_KEYS, "edge": _EDGE_KEYS}
 
 
 @dataclass(slots=True)
@@ -47,16 +52,11 @@ class EntityGraph:
         }
 
     def to_json(self) -> str:
-        return json.dumps(self.to_dict(), ensure_ascii=False) + "\n"
+        return dumps(self.to_dict()) + "\n"
 
     def to_graphml(self) -> str:
         """The graph for Gephi, NetworkX or Neo4j. GraphML has no lists, so they are JSON strings."""
-        root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-        for owner, keys in (("graph", {"format": "int"}), ("node", _NODE_KEYS), ("edge", _EDGE_KEYS)):
-            for name, kind in keys.items():
-                attributes = {"id": name, "for": owner, "attr.name": name, "attr.type": kind}
-                ElementTree.SubElement(root, "key", attributes)
-        graph = _add(root, "graph", {"edgedefault": "directed"}, {"format": FORMAT})
+        nodes = []
         for entity in self.entities:
             documents = dict.fromkeys(mention["document"] for mention in entity["mentions"])
             values = entity | {
@@ -65,26 +65,12 @@ class EntityGraph:
                 "documents": [self.documents[number] for number in documents],
                 **{f"link_{name}": value for name, value in (entity["link"] or {}).items()},
             }
-            _add(graph, "node", {"id": entity["id"]}, {name: values.get(name) for name in _NODE_KEYS})
-        for number, edge in enumerate(self.relations):
-            ends = {"id": f"r{number}", "source": edge["source"], "target": edge["target"]}
-            _add(graph, "edge", ends, {name: edge[name] for name in _EDGE_KEYS})
-        ElementTree.indent(root)
-        return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+            nodes.append((entity["id"], values))
+        edges = ((edge["source"], edge["target"], edge) for edge in self.relations)
+        return graphml(_KEYS, {"format": FORMAT}, nodes, edges)
 
     def __repr__(self) -> str:
         return f"EntityGraph(entities={len(self.entities)}, relations={len(self.relations)})"
-
-
-def _add(
-    parent: ElementTree.Element, tag: str, ids: dict[str, str], data: dict[str, Any]
-) -> ElementTree.Element:
-    element = ElementTree.SubElement(parent, tag, ids)
-    for key, value in data.items():
-        if value is not None:
-            text = json.dumps(value, ensure_ascii=False) if isinstance(value, list) else str(value)
-            ElementTree.SubElement(element, "data", key=key).text = _NOT_XML.sub("\ufffd", text)
-    return element
 
 
 def entity_graph(docs: Document | Iterable[Document], *, min_salience: float = 0.0) -> EntityGraph:
@@ -96,7 +82,11 @@ def entity_graph(docs: Document | Iterable[Document], *, min_salience: float = 0
     entities: list[dict[str, Any]] = []
     shared: dict[tuple[str, str], int] = {}
     weights: Counter[tuple[int, int, str]] = Counter()
-    for doc in [docs] if isinstance(docs, Document) else docs:
+    stated: defaultdict[tuple[Any, ...], list[dict[str, int]]] = defaultdict(list)
+    for doc in docs if isinstance(docs, Iterable) and not isinstance(docs, str | bytes) else [docs]:
+        if not isinstance(doc, Document):
+            given = type(doc).__name__
+            raise InputError(f"a graph needs resolved documents, not a {given}: pass anaphora.resolve(text)")
         nodes = {}
         for chain in doc.chains:
             keys = _identities(chain)
@@ -106,9 +96,16 @@ def entity_graph(docs: Document | Iterable[Document], *, min_salience: float = 0
                 entities.append(_new_entity())
             _absorb(entities[node], chain, len(documents))
             nodes[chain.id] = node
-        for source, target, relation in _relations(doc, nodes):
+        tree = Tree(doc)
+        referents = _referents(doc, tree)
+        for source, target, relation in _relations(doc, tree, nodes, referents):
             if source != target:
                 weights[source, target, relation] += 1
+        for one, other, word, *fields in dict.fromkeys(facts(tree, referents)):
+            if nodes[one] != nodes[other]:
+                first, end = tree.sentence_span(word)
+                place = {"start": doc.words[first].start, "end": doc.words[end - 1].end}
+                stated[nodes[one], nodes[other], *fields].append({"document": len(documents), **place})
         documents.append(doc.id)
     kept = [
         n
@@ -116,14 +113,17 @@ def entity_graph(docs: Document | Iterable[Document], *, min_salience: float = 0
         if entity["salience"] is None or entity["salience"] >= min_salience
     ]
     ids = {node: f"e{number}" for number, node in enumerate(kept)}
+    edges = [
+        (source, target, {"relation": relation, "weight": weight})
+        for (source, target, relation), weight in sorted(weights.items())
+    ] + [
+        (source, target, dict(zip(Fact._fields[3:], fields, strict=True), weight=len(at), sentences=at))
+        for (source, target, *fields), at in stated.items()
+    ]
     return EntityGraph(
         documents,
         [_finished(ids[node], entities[node]) for node in kept],
-        [
-            {"source": ids[source], "target": ids[target], "relation": relation, "weight": weight}
-            for (source, target, relation), weight in sorted(weights.items())
-            if source in ids and target in ids
-        ],
+        [{"source": ids[a], "target": ids[b], **edge} for a, b, edge in edges if a in ids and b in ids],
     )
 
 
@@ -169,7 +169,9 @@ def _finished(node: str, entity: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _relations(doc: Document, nodes: dict[int, int]) -> Iterator[tuple[int, int, str]]:
+def _relations(
+    doc: Document, tree: Tree, nodes: dict[int, int], referents: Referents
+) -> Iterator[tuple[int, int, str]]:
     """Each instance of a relation in a document, between the nodes of its chains."""
     for chain in doc.chains:
         yield from ((nodes[part], nodes[chain.id], "member-of") for part in chain.members if part in nodes)
@@ -177,45 +179,46 @@ def _relations(doc: Document, nodes: dict[int, int]) -> Iterator[tuple[int, int,
         yield from (
             (nodes[chain.id], nodes[anchor], "inferred-from") for anchor in anchors if anchor in nodes
         )
-    tree = Tree(doc)
     placed = sorted(
         ((m, nodes[chain.id]) for chain in doc.chains for m in chain.mentions if m.word_spans),
         key=lambda pair: (pair[0].start, -pair[0].end),
     )
-    yield from _grammatical(doc, tree, nodes, placed)
+    yield from _grammatical(tree, {word: nodes[chain.id] for word, (chain, _) in referents.items()}, placed)
     yield from _co_mentions(tree, placed)
 
 
 def _grammatical(
-    doc: Document, tree: Tree, nodes: dict[int, int], placed: list[tuple[Mention, int]]
+    tree: Tree, owned: dict[int, int], placed: list[tuple[Mention, int]]
 ) -> Iterator[tuple[int, int, str]]:
     """Owners of what they own, and conjuncts of their coordination."""
     heads = [(head, mention, node) for mention, node in placed if (head := tree.head(mention)) is not None]
-    narrowest = {head: node for head, _, node in heads}
     widest = {head: (mention, node) for head, mention, node in reversed(heads)}
-    owned = _described_heads(doc, tree, nodes) | narrowest
     for head, mention, node in heads:
         above = tree.parent(head)
         if above is None or widest[head][0] is not mention:
             continue
-        if doc.words[head].deprel == "nmod:poss" and above in owned:
+        if tree.words[head].deprel == "nmod:poss" and above in owned:
             yield node, owned[above], "possesses"
         elif tree.relation(head) == "conj" and above in widest and widest[above][0].end >= mention.end:
             group = widest[above][1]
             yield node, group, "member-of"
             if tree.child(above, "conj") == head:
-                yield narrowest[above], group, "member-of"
+                yield owned[above], group, "member-of"
 
 
-def _described_heads(doc: Document, tree: Tree, nodes: dict[int, int]) -> dict[int, int]:
-    """The node that each description's head stands for: the brother in "her brother, Tom" is Tom."""
-    starts = [word.start for word in doc.words]
-    heads = {}
+def _referents(doc: Document, tree: Tree) -> Referents:
+    """Each head word's narrowest mention, or description: the brother in "her brother, Tom" is Tom."""
+    starts, chains = [word.start for word in doc.words], {chain.id: chain for chain in doc.chains}
+    found: dict[int, tuple[Chain, Mention | None]] = {}
     for phrase in doc.non_referring:
         first, end = bisect_left(starts, phrase.start), bisect_left(starts, phrase.end)
-        if phrase.chain is not None and phrase.chain in nodes and first < end:
-            heads[tree.head_of_span(first, end)] = nodes[phrase.chain]
-    return heads
+        if phrase.chain in chains and first < end:
+            found[tree.head_of_span(first, end)] = chains[phrase.chain], None
+    placed = ((chain, mention) for chain in doc.chains for mention in chain.mentions)
+    for chain, mention in sorted(placed, key=lambda pair: pair[1].start - pair[1].end):
+        if (head := tree.head(mention)) is not None:
+            found[head] = chain, mention
+    return found
 
 
 def _co_mentions(tree: Tree, placed: list[tuple[Mention, int]]) -> Iterator[tuple[int, int, str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from anaphora.discourse._kinds import is_kind_of
+from anaphora.augment import occupation_nouns
 from anaphora.document import Mention, Span
 from anaphora.english import GENDERED_TITLES, POSSESSIVES, TITLES, Tree
 
@@ -12,7 +12,6 @@ _LABEL = re.compile(r"[A-Z]|[IVX]+|.{0,2}\d.*")  # vitamin C, type II, route A1
 _TITLE_MODIFIERS = frozenset(
     "the prime vice deputy chief first lord grand crown assistant associate -".split()
 )
-_PEOPLE = "author creator employee leader officer performer player politician representative".split()
 _LONGEST = 40
 
 
@@ -111,7 +110,7 @@ def _opens_with_occupation(tree: Tree, first: int, end: int) -> bool:
     noun = tree.lower(first)
     if len(noun) < 6 or noun in TITLES or tree.words[first + 1].text.endswith("."):
         return False
-    return noun.endswith(("ist", "ician")) or any(is_kind_of(noun, category) for category in _PEOPLE)
+    return noun.endswith(("ist", "ician")) or noun in occupation_nouns()
 
 
 def _describes_next(tree: Tree, mention: Mention, head: int, noun: int) -> bool:

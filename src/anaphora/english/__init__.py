@@ -40,9 +40,10 @@ from anaphora.english._names import (
     similar_parts,
     unrelated,
 )
-from anaphora.english._naming import best_mention, best_name, name_chains, name_of
+from anaphora.english._naming import best_mention, best_name, name_chains, name_of, wording
 from anaphora.english._phrases import PREPOSITIONS, core, likely_head, tree_head, without_clause
 from anaphora.english._pronouns import DEMONSTRATIVES, PARADIGMS, PRONOUNS, RELATIVES, Case, Pronoun, pronoun
+from anaphora.english._stance import stance
 from anaphora.english._syntax import NOMINAL_TAGS, Tree
 from anaphora.english._titles import ABBREVIATED_TITLES, SURNAME_TITLES, TITLES
 from anaphora.english._verbs import REPORTING_VERBS, SPEECH_TAGS, SPEECH_VERBS, verb_forms

@@ -80,7 +80,7 @@ def _pronoun_number(text: str, number: Number) -> Number:
 
 def _untagged(doc: Document, mention: Mention) -> Features:
     words = mention.text.lower().split() or [""]
-    name = name_of(doc, mention) if mention.text and words[0] not in _INDEFINITE else None
+    name = name_of(doc, mention, whole=True) if mention.text and words[0] not in _INDEFINITE else None
     if name:
         return Features("name", "unknown", 3, name.gender)
     possessive = pronoun(words[0])
@@ -153,7 +153,7 @@ def _gender(doc: Document, tree: Tree, mention: Mention, head: int) -> Gender:
     if mention.entity_type not in _ANIMATE:
         return "unknown"
     word = tree.words[head]
-    name = name_of(doc, mention) if word.upos == "PROPN" else None
+    name = name_of(doc, mention, whole=True) if word.upos == "PROPN" else None
     # *The King* is a man, and *King* may be anyone's surname.
     if name and (name.title or not tree.children(head, "det")):
         return name.gender

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from anaphora.document import Role
+from anaphora.document import CLOSING_QUOTES, Role
 from anaphora.english._lemmas import lemma
 from anaphora.english._pronouns import RELATIVES
 from anaphora.english._syntax import Tree
+from anaphora.english._verbs import SPEECH_VERBS
 
 _OBJECTS: dict[str, Role] = {"obj": "object", "iobj": "indirect-object"}
 
@@ -32,6 +33,11 @@ def arguments(tree: Tree, verb: int) -> list[Argument]:
     In "Ana was hired by Acme" Acme is the subject and Ana the object. A subject may be shared with another
     verb, a relative pronoun gives way to its noun, and each conjunct of "Ana and Ben" is an argument.
     """
+    if tree.lower(verb) in SPEECH_VERBS and tree.lower(verb - 1) in CLOSING_QUOTES:
+        # Parsers take the speaker of `"No," said Ana` for an object.
+        speaker = tree.child(verb, "nsubj", "obj", "iobj")
+        if speaker is not None and speaker > verb and tree.relation(speaker) != "nsubj":
+            return list(_meant(tree, verb, Argument(speaker, "subject")))
     is_passive = _is_passive(tree, verb)
     found = []
     if (subject := _subject(tree, verb)) is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from anaphora.document import Word
+from anaphora.document import OPENING_QUOTES, Word
 from anaphora.english._inflection import in_case_of, is_auxiliary
 from anaphora.english._pronouns import DEMONSTRATIVES, PARADIGMS, Case, pronoun
 
@@ -75,7 +75,7 @@ def _has_noun(words: Sequence[Word], number: int, *, could_be_object: bool) -> b
     )
     if after in ("or", "/") and pronoun(second):
         return not _ends_phrase(third)  # his or her name
-    if after in ('"', "“", "‘", "``") and second[:1].isalnum():
+    if after in OPENING_QUOTES - {"'"} and second[:1].isalnum():
         return after != '"' or words[number + 1].end == words[number + 2].start != words[number].end + 1
     if second == "-" and words[number + 1].end == words[number + 2].start:
         return True  # her in-laws

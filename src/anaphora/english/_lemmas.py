@@ -10,6 +10,7 @@ from anaphora.english._inflection import plural_verb
 
 _CLASSES = {"VERB": "verb", "AUX": "aux", "NOUN": "noun", "ADJ": "adj"}
 _PIECES = {"gon": "go", "wan": "want", "ca": "can", "wo": "will", "sha": "shall", "ai": "be"}
+_PIECES |= {"'ll": "will", "'d": "would"}
 
 
 @cache

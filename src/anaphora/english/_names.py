@@ -38,6 +38,9 @@ _MINOR_WORDS = PARTICLES | ARTICLES | {"and", "on", "in", "to", "at"}
 _LINKS = frozenset("of for and or to with by from in at on like than".split())
 _OWNER = re.compile(r"['’][sS]$")
 _MAX_WORDS = 10
+_ENDEARMENTS = re.compile(
+    r"^(?:oh?\s?,? )?(?:(?:my )?(?:poor|dear|dearest|darling) )*(?=[^\W\d_])", re.IGNORECASE
+)
 
 # Pet names that no shortening explains. They only keep a name from clashing with its own long form.
 _PET_NAMES = frozenset(
@@ -67,13 +70,20 @@ class Name:
     phrasal: bool = False
 
 
-def parse_name(words: Sequence[str], *, proper: bool = False) -> Name | None:
+def parse_name(words: Sequence[str], *, proper: bool = False, whole: bool = False) -> Name | None:
     """The name that `words` spell, or None if they are not just a proper name.
 
     A leading article and a trailing possessive are ignored. Capitals tell a name, so a common noun that
     opens a sentence passes for one. `proper` vouches that the words are a name, as in lower-case text.
+    *Poor* and *my dear* are left out, unless the name is wanted `whole`, as the classic models learnt it.
     """
-    return _parse(tuple(words), proper) if 0 < len(words) <= _MAX_WORDS else None
+    return _parse(tuple(words), proper, whole) if 0 < len(words) <= _MAX_WORDS else None
+
+
+def without_endearment(text: str) -> str:
+    """*Lucy* of *poor Lucy* and of *oh, my dear Lucy*."""
+    rest = _ENDEARMENTS.sub("", text, count=1)
+    return rest if rest[:1].isupper() else text
 
 
 def _bare(words: Sequence[str]) -> list[str]:
@@ -88,7 +98,9 @@ def _bare(words: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=16384)
-def _parse(words: tuple[str, ...], proper: bool) -> Name | None:
+def _parse(words: tuple[str, ...], proper: bool, whole: bool) -> Name | None:
+    if not whole and (text := " ".join(words)) != (rest := without_endearment(text)):
+        words = tuple(rest.split())
     bare = _bare(words)
     keys = [word.lower().rstrip(".") for word in bare]
     suffix = None

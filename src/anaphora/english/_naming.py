@@ -6,11 +6,13 @@ import re
 from collections import Counter
 
 from anaphora.document import Chain, Document, Mention
-from anaphora.english._names import Name, parse_name
+from anaphora.english._names import Name, parse_name, without_endearment
 from anaphora.english._pronouns import DEMONSTRATIVES, pronoun
 
 _POSSESSIVE = re.compile(r"(?<=\S)\s?['’][sS]$|(?<=[sSzx])\s?['’]$")
 _AFTER_NAME = re.compile(r"\s*(?:,(?! [JS]r\b)|\(|\s(?:who|whom|whose|which)\s)")
+_NAMELESS = DEMONSTRATIVES | {"'s", "’s"}  # let's
+_A_TITLED = re.compile(r"^[Aa]n? (?=[A-Z])")  # a Mr. Oke
 _LONG_DESCRIPTION = 50
 _STRAY_SHARE = 0.02
 
@@ -38,7 +40,7 @@ def best_mention(doc: Document, chain: Chain) -> Mention:
     named: dict[Name, list[Mention]] = {}
     described = []
     for mention in chain.mentions:
-        if not mention.text or pronoun(mention.text) or mention.text.lower() in DEMONSTRATIVES:
+        if not mention.text or pronoun(mention.text) or mention.text.lower() in _NAMELESS:
             continue
         if name := name_of(doc, mention):
             named.setdefault(name, []).append(mention)
@@ -54,25 +56,33 @@ def best_mention(doc: Document, chain: Chain) -> Mention:
     return min(chain.mentions, key=_pronoun_rank)
 
 
-def name_of(doc: Document, mention: Mention) -> Name | None:
+def name_of(doc: Document, mention: Mention, *, whole: bool = False) -> Name | None:
     """The proper name that a mention is, apart from a clause or apposition that follows it."""
     tag = None if mention.head is None or not doc.words else doc.words[mention.head].upos
-    name = _parse(doc, mention, tag)
+    name = _parse(doc, mention, tag, whole)
     # A capital on one word that is tagged as something else only opens a sentence.
     if name and tag not in (None, "PROPN") and len(name.parts) == 1 and not (name.title or name.acronym):
         return None
     return name
 
 
-def _parse(doc: Document, mention: Mention, tag: str | None) -> Name | None:
-    text = _before_comment(mention.text)
+def wording(doc: Document, mention: Mention) -> str:
+    """The mention as it reads: without markup, and on one line."""
+    text = mention.text
+    if not text.replace(" ", "").isalnum():
+        text = doc.read(mention.start, mention.end) or text
+    return " ".join(text.split())
+
+
+def _parse(doc: Document, mention: Mention, tag: str | None, whole: bool) -> Name | None:
+    text = _before_comment(wording(doc, mention))
     if tag == "PROPN" and mention.word_spans and text.islower():
         end = mention.start + len(text)
         words = [word for word in doc.words[mention.first_word : mention.end_word] if word.end <= end]
         if any(word.upos in ("NOUN", "VERB", "ADV", "PRON") for word in words):
             return None
         return parse_name(text.split(), proper=True)
-    return parse_name(text.split())
+    return parse_name(text.split(), whole=whole or mention.entity_type not in ("person", "animal", None))
 
 
 def _before_comment(text: str) -> str:
@@ -83,11 +93,13 @@ def _before_comment(text: str) -> str:
 
 
 def _label(doc: Document, mention: Mention) -> str:
-    text = mention.text
+    text = wording(doc, mention)
     short = _before_comment(text)
+    if mention.entity_type in ("person", "animal"):
+        short = _A_TITLED.sub("", without_endearment(short))
     if short != text and name_of(doc, mention):
         text = short
-    return " ".join((text if _keeps_possessive(doc, mention) else _POSSESSIVE.sub("", text)).split())
+    return text if _keeps_possessive(doc, mention) else _POSSESSIVE.sub("", text)
 
 
 def _keeps_possessive(doc: Document, mention: Mention) -> bool:

@@ -1,4 +1,8 @@
-"""A client for MediaWiki APIs that keeps to Wikimedia's rules on identity, rate and lag."""
+"""A client for MediaWiki APIs that keeps to Wikimedia's rules on identity and rate.
+
+It sends no `maxlag`. That is for bots: Wikidata counts its query service's delay as lag, and would then
+refuse for hours the reads that a user is waiting for.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +28,6 @@ _LONGEST_WAIT = 60.0
 _REST = 60.0
 _LARGEST_REPLY = 16 * 2**20
 _PASSING_STATUSES = (429, 500, 502, 503, 504)
-_PASSING_ERRORS = ("maxlag", "ratelimited")
 
 
 class _BusyError(ServiceError):
@@ -57,7 +60,7 @@ class Client:
 
     def get(self, url: str, parameters: dict[str, Any]) -> dict[str, Any]:
         """The JSON reply to a query. Raises `ServiceError` if there is none after a few attempts."""
-        query = urlencode({**parameters, "format": "json", "maxlag": 5}, errors="replace")
+        query = urlencode({**parameters, "format": "json"}, errors="replace")
         with self._lock:
             if time.monotonic() < self._resting_until:
                 raise ServiceError(self._failure)
@@ -101,10 +104,10 @@ class Client:
             reply = None
         if not isinstance(reply, dict):
             raise ServiceError("the reply is not a JSON object")
-        # The API reports its errors, lag included, with HTTP 200.
+        # The API reports its errors with HTTP 200.
         if "error" in reply:
             code = reply["error"].get("code") if isinstance(reply["error"], dict) else reply["error"]
-            if code in _PASSING_ERRORS:
+            if code == "ratelimited":
                 raise _BusyError(f"the service is busy ({code})", max(5.0, wait or 0.0))
             raise ServiceError(f"the API refused the request ({code!r:.80})")
         return reply

@@ -16,7 +16,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any, cast
 
-from anaphora._files import TextReader, open_input
+from anaphora._files import Reader, open_input
 from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.linking import _wikidata
 from anaphora.linking._entities import Entity
@@ -44,7 +44,9 @@ _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}(?:[ '’\xa0\u202f]\d{3})+|[1-9]\d{0
 _AMBIGUOUS_NUMBER = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 
 
-def read_entities(path: str | PathLike[str], *, on_error: _Report | None = None) -> Iterator[Entity]:
+def read_entities(
+    path: str | PathLike[str], *, on_error: _Report | None = None, encoding: str | None = None
+) -> Iterator[Entity]:
     """The entities in a file, or in standard input for `-`, one at a time.
 
     The format is told from the content, and may be compressed with gzip or bzip2. A bad record raises
@@ -59,7 +61,7 @@ def read_entities(path: str | PathLike[str], *, on_error: _Report | None = None)
             return
         if re.match(rb"BZh[1-9]", head):
             stream = stack.enter_context(bz2.open(stream))
-        lines = _lines(stream, name)
+        lines = _lines(stream, name, encoding)
         first = next((line for line in lines if line[1].strip()), None)
         if first is None:
             raise InputError("the file is empty", name)
@@ -72,16 +74,11 @@ def _stop(error: InputError) -> None:
     raise error from None
 
 
-def _lines(stream: IO[bytes], name: str) -> _Lines:
-    try:
-        reader = TextReader(stream, name)
-        for number, line in enumerate(iter(lambda: reader.readline(LONGEST_LINE + 1), ""), 1):
-            if len(line) > LONGEST_LINE:
-                cause = f"the line has over {LONGEST_LINE:,} characters; write one entity a line"
-                raise InputError(cause, name, number)
-            yield number, reader.decode(line, number)
-    except OSError as error:
-        raise InputError(f"the file is damaged or cannot be read ({error})", name) from None
+def _lines(stream: IO[bytes], name: str, encoding: str | None) -> _Lines:
+    for number, line in Reader(stream, name, encoding).lines(LONGEST_LINE):
+        if isinstance(line, InputError):
+            raise line
+        yield number, line + "\n"
 
 
 def _json_entities(lines: _Lines, name: str, report: _Report) -> Iterator[Entity]:

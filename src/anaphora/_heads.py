@@ -1,1 +1,0 @@
-from anaphora.english import tree_head  # noqa: F401

@@ -17,21 +17,21 @@ def mistakes(doc: Document, passage: Passage, labels: Labels) -> Iterator[tuple[
         return mention_at(doc, expression.start, expression.end)
 
     groups = entities(passage, labels, doc.text)
+    pronouns = {item for kind, item in passage.items if kind != "description"}
     for number, label in labels.items():
         kind, item = passage.items[number - 1]
         mention = at(item)
         others = [m for m in doc.chain_of(mention).mentions if m is not mention] if mention else []
         earlier = [m for m in others if m.start < item.start]
         if label.antecedent:
-            low, high = sorted((label.antecedent.start, item.start))
+            own = next(group for group in groups if any(each.phrase == item.phrase for each in group))
+            nouns = [each for each in own if each.start < item.start and each not in pronouns]
+            reached = [each.start for each in (label.antecedent, *nouns) if at(each) in others]
+            low, high = sorted((max(reached, default=0), item.start))
             rivals = [
-                each
-                for group in groups
-                if all(member.phrase != item.phrase for member in group)
-                for each in group
-                if low < each.start < high
+                each for group in groups if group is not own for each in group if low < each.start < high
             ]
-            yield number, at(label.antecedent) not in others or any(at(each) in others for each in rivals)
+            yield number, not reached or any(at(each) in others for each in rivals)
         elif label.verdict in ("event", "several"):
             yield number, any(m.form != "pronoun" and not _is_clause(doc, m) for m in earlier)
         elif label.verdict != "unclear":

@@ -11,6 +11,7 @@ from anaphora import Document, Mention, formats
 from labels._store import Expression, checksum
 
 _CACHE = Path(".work/resolved")
+_MARKS = "`\"'“”‘’"
 _load = cache(anaphora.load)
 
 
@@ -25,11 +26,17 @@ def resolved(text: str, model: str) -> Document:
     return doc
 
 
+def _unquoted(text: str, start: int, end: int) -> tuple[int, int]:
+    words = text[start:end]
+    return end - len(words.lstrip(_MARKS)), start + len(words.rstrip(_MARKS))
+
+
 def mention_at(doc: Document, start: int, end: int) -> Mention | None:
     """The mention nearest in extent that has its head in these words and holds the last of them.
 
     One conjunct does not stand for a coordination.
     """
+    start, end = _unquoted(doc.text, start, end)
     is_list = re.search(r" (and|or) ", doc.text[start:end])
     found = [
         mention
@@ -46,4 +53,4 @@ def expression(doc: Document, start: int, end: int) -> Expression:
     mention = mention_at(doc, start, end)
     if mention is None:
         return Expression(start, end, start, end)
-    return Expression(start, end, min(start, mention.start), mention.end)
+    return Expression(start, end, min(_unquoted(doc.text, start, end)[0], mention.start), mention.end)

@@ -63,6 +63,6 @@ def _label(answer: str, passage: Passage, text: str, widen: Widen) -> tuple[int,
     found = widen(start, end)
     # Words that end an item are that item, unless they reach further back, as a coordination does.
     found = next((other for _, other in passage.items if other.start <= start and other.end == end), found)
-    if found.phrase_start <= item.start and item.end <= found.phrase_end and found.phrase == item.phrase:
+    if found.phrase == item.phrase:
         raise InputError("these words are part of the item's own phrase")
     return number, Label("same", found, tie)

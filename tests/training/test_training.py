@@ -24,6 +24,7 @@ from anaphora.training._adapters import Adapted
 from anaphora.training._export import export
 from anaphora.training._network import Network
 from anaphora.training._run import train
+from anaphora.training._weights import load_weights
 
 RECIPE = f"""
 learning_rate = 0.01
@@ -107,14 +108,17 @@ def test_a_resumed_run_gives_the_same_weights(folder, monkeypatch):
         run(folder, "resumed", recipe)
     run(folder, "resumed", recipe)
     assert steps[5:7] == [5, 5]
-    assert (folder / "resumed" / WEIGHTS).read_bytes() == (folder / "whole" / WEIGHTS).read_bytes()
+    resumed, whole = (load_weights(folder / name) for name in ("resumed", "whole"))
+    assert all(torch.equal(resumed[name], whole[name]) for name in whole)
+    made = ModelConfig.load(folder / "whole").origin
+    assert made["recipe"]["seed"] == recipe.seed and len(made["data"]["train.jsonl"]["sha256"]) == 64
 
 
 @pytest.mark.parametrize(("quantise", "tolerance"), [(False, 1e-4), (True, 0.08)])
 def test_the_exported_graphs_agree_with_pytorch(resolver, tmp_path, monkeypatch, quantise, tolerance):
     """Every graph gets what it gets on a real text, with the shipped weights."""
     config = ModelConfig.load(model_folder("fast"))
-    weights = load_file(model_folder("fast") / WEIGHTS)
+    weights = load_weights(model_folder("fast"))
     network = Network(config, len(weights["words.mean"]))
     network.load_state_dict(weights)
     export(network, config, tmp_path, quantise=quantise)
@@ -136,6 +140,19 @@ def test_the_exported_graphs_agree_with_pytorch(resolver, tmp_path, monkeypatch,
     assert compared == set(names.values())
 
 
+def test_each_weight_is_stored_once_and_comes_back(tmp_path):
+    config = ModelConfig.load(model_folder("tiny"))
+    network = Network(config, 32)
+    export(network, config, tmp_path)
+    weights, stored = network.state_dict(), load_weights(tmp_path)
+    assert stored.keys() == weights.keys()
+    assert all((stored[name] - value).norm() <= 0.03 * value.norm() for name, value in weights.items())
+    assert (
+        sum(map(torch.numel, load_file(tmp_path / WEIGHTS).values()))
+        < sum(map(torch.numel, weights.values())) / 20
+    )
+
+
 def test_training_can_start_from_a_model(folder):
     run(folder, "first")
     (folder / "more.toml").write_text(
@@ -144,7 +161,7 @@ def test_training_can_start_from_a_model(folder):
     )
     assert run(folder, "second", Recipe.load(folder / "more.toml"))["mine"] > 0.9
     assert anaphora.load(folder / "second").schemes == ("default", "mine")
-    assert len(load_file(folder / "second" / WEIGHTS)["words.mean"]) == WIDTH
+    assert len(load_weights(folder / "second")["words.mean"]) == WIDTH
 
 
 def chains(model, text):

@@ -68,7 +68,10 @@ def _checked(name: str, value: Any) -> Any:
 
 @dataclass(frozen=True)
 class ClassicConfig:
-    """`parser` names the neural model that gives syntax to input without it."""
+    """`parser` names the neural model that gives syntax to input without it.
+
+    `detector` names the feature model whose mention stage this one shares. `origin` records how it was made.
+    """
 
     architecture: str
     language: str = "en"
@@ -77,6 +80,8 @@ class ClassicConfig:
     parser: str = "fast"
     entity_types: list[str] = field(default_factory=list)
     options: Options = field(default_factory=Options)
+    detector: str | None = None
+    origin: dict[str, Any] = field(default_factory=dict)
 
     def save(self, folder: Path) -> None:
         (folder / CONFIG).write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n", "utf-8")
@@ -91,7 +96,8 @@ class ClassicConfig:
             if config.architecture not in ARCHITECTURES:
                 raise ValueError(f"unknown architecture {config.architecture!r}")
             if not all(
-                isinstance(name, str) for name in (config.scheme, config.parser, *config.entity_types)
+                isinstance(name, str)
+                for name in (config.scheme, config.parser, config.detector or "", *config.entity_types)
             ):
-                raise TypeError("scheme, parser and entity_types must be strings")
+                raise TypeError("scheme, parser, detector and entity_types must be strings")
             return config

@@ -80,9 +80,8 @@ def open_classic(
     config = replace(config, options=config.options.changed(options, config.architecture))
     parser = Parser(lambda: open_neural(find(config.parser)), config.language)
     if config.architecture != "rules":
-        return ClassicModel(
-            config, parser, weights.load_detector(folder, config), weights.load_links(folder, config)
-        )
+        detector = weights.load_detector(find(config.detector) if config.detector else folder, config)
+        return ClassicModel(config, parser, detector, weights.load_links(folder, config))
     if config.options.mentions == "classifier":
         lender = find(_LENDER)
         return ClassicModel(config, parser, weights.load_detector(lender, ClassicConfig.load(lender)), None)

@@ -131,10 +131,18 @@ def _train_classic(recipe: ClassicRecipe, args: argparse.Namespace) -> dict[str,
     docs, dev = _checked(args.data, recipe.train, recipe.dev, recipe.exclude, recipe.language)
     if args.check:
         return {}
+    from anaphora.training import origin
     from anaphora.training.classic import train
 
     return train(
-        recipe, docs, dev, args.output, threads=args.threads, encoder_source=args.encoder, progress=True
+        recipe,
+        docs,
+        dev,
+        args.output,
+        threads=args.threads,
+        encoder_source=args.encoder,
+        progress=True,
+        origin=origin(recipe, args.data, [recipe.train, recipe.dev]),
     )
 
 

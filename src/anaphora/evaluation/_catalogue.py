@@ -36,7 +36,8 @@ class Corpus:
 
     `files` gives the publisher's path and ours for each file, and may fetch the lists of the splits.
     `digest` is that of the files whose paths start with one of `checked`. Those under `unchecked`
-    need only be there, and the rest may be missing. The corpus's folder lies in `parent`.
+    need only be there, and the rest may be missing. The corpus's folder lies in `parent`. `commit` is the
+    repository and commit that the files come from, where that is one.
     """
 
     summary: str
@@ -47,6 +48,7 @@ class Corpus:
     checked: tuple[str, ...] = ("train/", "dev/")
     unchecked: tuple[str, ...] = ()
     parent: str = ""
+    commit: str = ""
 
 
 def _checked(names: list[str], path: str) -> list[str]:
@@ -166,6 +168,7 @@ CORPORA = {
         "Zeldes (2017) and the annotators named in LICENSE.txt",
         _gum,
         "9ac1c95b44cdca7046d8c30010324fba",
+        commit=_GUM,
     ),
     "ontogum": Corpus(
         "GUM's texts, converted to the OntoNotes scheme",
@@ -173,6 +176,7 @@ CORPORA = {
         "Zhu, Pradhan and Zeldes (2021), and GUM's annotators",
         _ontogum,
         "0f87210b8f330c4c8b8063882c6c2768",
+        commit=_GUM,
     ),
     "litbank": Corpus(
         "the openings of English novels, with quotations (fold 0)",
@@ -180,6 +184,7 @@ CORPORA = {
         "Bamman, Lewke and Mansoor (2020); quotations by Sims and Bamman (2020)",
         _litbank,
         "7527ed041620b7efad28f61b43b174de",
+        commit=_LITBANK,
     ),
     "gap": Corpus(
         "ambiguous pronouns in Wikipedia, balanced by gender",
@@ -187,6 +192,7 @@ CORPORA = {
         "Webster, Recasens, Axelrod and Baldridge (2018)",
         _gap,
         "066becba0c10b91c119cb67e1b9dffb6",
+        commit=_GAP,
     ),
     "winobias": Corpus(
         "sentences that test for gender bias about occupations",
@@ -194,6 +200,7 @@ CORPORA = {
         "Zhao, Wang, Yatskar, Ordonez and Chang (2018)",
         _winobias,
         "8adf09b088852f9c9ba84c22ace97291",
+        commit=_WINOBIAS,
     ),
     "tne": Corpus(
         "Wikinews articles, with base noun phrases and the links between them",
@@ -201,6 +208,7 @@ CORPORA = {
         "Elazar, Basmov, Goldberg and Tsarfaty (2021)",
         _tne,
         "941a6836cbec3fb5992e46e9309ebd5b",
+        commit=_TNE,
         checked=("dev/",),
         unchecked=("train/",),
     ),
@@ -210,6 +218,7 @@ CORPORA = {
         "the Colorado Richly Annotated Full-Text Corpus and its annotators",
         _craft,
         "b7aec646afc2e8922ccac8db0afb9cd2",
+        commit=_CRAFT,
     ),
     "no_narc": Corpus(
         "Norwegian Bokmål, with singletons, bridging and syntax",
@@ -217,6 +226,7 @@ CORPORA = {
         "the Norwegian Anaphora Resolution Corpus and the UD Norwegian treebank, as aligned in UD-NARC",
         _narc,
         "27ee9a53e551fb95c1ef56e809fc41bb",
+        commit=_NARC,
     ),
     "winogrande": Corpus(
         "sentences with a blank that takes common sense to fill (XL), as packaged for OLMo",
@@ -231,6 +241,7 @@ CORPORA = {
         "Open English Namenet, by the Global WordNet Association",
         _namenet,
         "5dee2b83e49a30a089f0f279d0984d01",
+        commit=_NAMENET,
         checked=("noun.",),
         parent="lexicons",
     ),

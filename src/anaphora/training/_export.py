@@ -1,4 +1,4 @@
-"""Write a trained network as a model folder: ONNX graphs to run, and weights to train on from."""
+"""Write a trained network as a model folder: ONNX graphs to run, and the weights that they lack."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from pathlib import Path
 
 import onnx
 import torch
-from safetensors.torch import save
 from torch import Tensor
 
 from anaphora._files import atomic_write
 from anaphora.encoder import import_onnxruntime, seal
-from anaphora.neural import MENTION_SIZES, PAIR_SIZES, TOKEN_SIZES, WEIGHTS, ModelConfig, graph_path
+from anaphora.neural import MENTION_SIZES, PAIR_SIZES, TOKEN_SIZES, ModelConfig, graph_path
 from anaphora.training._network import Network
+from anaphora.training._weights import save_weights
 
 Sample = tuple[Tensor, dict[int, str]]
 
@@ -119,7 +119,6 @@ def export(network: Network, config: ModelConfig, folder: Path, *, quantise: boo
     for name, samples in _samples(config, len(network.words.mean)).items():
         with atomic_write(graph_path(folder, name), binary=True) as file:
             file.write(serialised(getattr(network, name), samples, quantise=quantise))
-    with atomic_write(folder / WEIGHTS, binary=True) as file:
-        file.write(save({name: value.half().contiguous() for name, value in network.state_dict().items()}))
+    save_weights(network.state_dict(), folder)
     seal(folder)
     config.save(folder)

@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from tqdm import tqdm
 
 from anaphora._files import atomic_write
@@ -29,9 +29,11 @@ from anaphora.training._examples import Example, Preparer
 from anaphora.training._export import export
 from anaphora.training._loop import Trainer, word_states
 from anaphora.training._network import Network
+from anaphora.training._origin import origin
 from anaphora.training._recipe import Corpus, Distil, Recipe
 from anaphora.training._student import Student
 from anaphora.training._tuning import tune
+from anaphora.training._weights import load_weights
 
 _log = logging.getLogger("anaphora")
 _AUXILIARY_SHARE = 0.75  # of a stage, so that its end belongs to the schemes that users get
@@ -119,6 +121,10 @@ class _Run:
         folder = self.folder / "model"
         folder.mkdir(exist_ok=True)
         self._write_encoder(network, folder)
+        paths = [path for corpus in self.recipe.corpus for path in (corpus.train, corpus.dev)]
+        self.config.origin = origin(
+            self.recipe, self.data, [*paths, self.recipe.distil and self.recipe.distil.text]
+        )
         export(network, self.config, folder)
         return folder
 
@@ -178,7 +184,7 @@ class _Run:
             old = list(ModelConfig.load(self.start).schemes)
             # A new scheme starts as a copy of the old default.
             order = [old.index(scheme) if scheme in old else 0 for scheme in self.config.schemes]
-            weights = load_file(self.start / WEIGHTS)
+            weights = load_weights(self.start)
             network.load_state_dict(
                 {n: w[order] if n in Network.BY_SCHEME else w for n, w in weights.items()}
             )

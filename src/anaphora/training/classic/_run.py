@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -54,6 +55,7 @@ def train(
     threads: int | None = None,
     encoder_source: Path | None = None,
     progress: bool = False,
+    origin: dict[str, Any] | None = None,
 ) -> dict[str, float]:
     """Train on `docs`, which get any missing syntax, and write the model. Returns its CoNLL F1 on `dev`."""
     _check_output(output)
@@ -75,7 +77,7 @@ def train(
     with threadpool_limits(threads):
         model = fit(recipe, docs, parser, start, threads)
     with staging(output) as staged:
-        save(model, staged)
+        save(replace(model, config=replace(model.config, origin=origin or {})), staged)
     if not dev:
         return {}
     _log.info("Scoring on the dev set")

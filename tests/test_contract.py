@@ -135,4 +135,21 @@ def test_wrong_input_is_refused_and_another_language_warned_of(model):
     with pytest.raises(InputError, match="cannot resolve a bytes"):
         model(b"Marta")
     with pytest.warns(AnaphoraWarning, match="the model is for English"):
+        model.conversation().add("Ana", "Марта продала свой велосипед, потому что никогда на нём не ездила.")
+    with pytest.warns(AnaphoraWarning, match="the model is for English"):
         model("Марта продала свой велосипед, потому что она никогда на нём не ездила по городу.")
+
+
+def test_what_the_user_knows_holds(model):
+    text = "Marta met Bea. She smiled."
+    for name, span in (("Marta Oke", [0, 5]), ("Bea Lind", [10, 13])):
+        cast = [{"name": "Marta Oke"}, {"name": "Bea Lind"}]
+        doc = model(text, cast=cast, corrections={"same": [[span, [15, 18]]]})
+        assert doc.chain_of(doc.mentions[-1]).name == name
+
+
+def test_a_follow_up_question_stands_alone(model):
+    conversation = model.conversation()
+    conversation.add("user", "What is tempeh?")
+    conversation.add("user", "How is it cooked?")
+    assert conversation.standalone().text == "How is tempeh cooked?"

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
+from typing import TYPE_CHECKING
 
 from anaphora.decoding import Reading, Scores
 from anaphora.document import Document, check_size
 from anaphora.text import check_language, from_messages
+
+if TYPE_CHECKING:
+    from anaphora.rewriting import Rewritten
 
 
 class Conversation:
@@ -17,7 +21,15 @@ class Conversation:
     The model reads every turn once, with the end of the earlier ones as context.
     """
 
-    def __init__(self, reading: Reading, language: str, finish: Callable[[Scores], Document]) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        language: str,
+        finish: Callable[[Scores], Document],
+        resolve: Callable[[Document], Document],
+    ) -> None:
+        self._resolve = resolve
+        self._turns: list[tuple[str, str]] = []
         self._reading = reading
         self._language, self._finish = language, finish
         self._whole = Document("", meta={"turns": []})
@@ -32,6 +44,7 @@ class Conversation:
         check_size(characters + len(turn.text))
         check_language(turn.text, self._language)
         self._reading.read(turn)
+        self._turns.append((speaker, text))
         whole.text += gap + turn.text
         for word in turn.words:
             word.start += characters
@@ -46,6 +59,12 @@ class Conversation:
             )
         place = turn.meta["turns"][0]
         whole.meta["turns"].append(place | {edge: place[edge] + characters for edge in ("start", "end")})
+
+    def standalone(self) -> Rewritten:
+        """The last turn, without its label, and with what it points back to written out."""
+        from anaphora import followup  # and with it rewriting, which plain resolving does not load
+
+        return followup.standalone(self._turns, self._resolve)
 
     def document(self) -> Document:
         """The transcript so far with its chains, as a new document.

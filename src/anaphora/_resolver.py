@@ -94,9 +94,11 @@ class Resolver:
         `corrections` say what must hold in the result.
         """
         scheme = self._offered(scheme or self._scheme)
-        doc = _with_words(text)
+        doc = with_words(text)
         check_language(doc.text, self._model.language)
         known = Knowledge(read_cast(cast), read_corrections(corrections, doc))
+        if corrections:
+            doc.source = doc.source | {"corrections": dict(corrections)}  # for the viewer to add to
         reading = self._model.reading(scheme, known.corrections.wishes)
         reading.read(doc, progress)
         return conclude(reading.scores(doc), scheme, self._model.policies[scheme], known)
@@ -117,7 +119,9 @@ class Resolver:
         """Start a conversation, to which turns are added one by one."""
         scheme, model = self._offered(scheme or self._scheme), self._model
         finish = partial(conclude, scheme=scheme, policy=model.policies[scheme])
-        return Conversation(model.reading(scheme, Wishes()), model.language, finish)
+        return Conversation(
+            model.reading(scheme, Wishes()), model.language, finish, partial(self, scheme=scheme)
+        )
 
     def _offered(self, scheme: str) -> str:
         if scheme not in self.schemes:
@@ -134,7 +138,7 @@ def conclude(scores: Scores, scheme: str, policy: Policy, known: Knowledge | Non
     return doc
 
 
-def _with_words(given: str | Document) -> Document:
+def with_words(given: str | Document) -> Document:
     """A new document with the words, sentences and speakers of the input, found if it has none."""
     if isinstance(given, str):
         given = Document(given)

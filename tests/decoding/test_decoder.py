@@ -106,3 +106,34 @@ def test_saved_scores_replay_to_the_same_result(resolver, tmp_path):
     reading.scores(doc).save(tmp_path / "scores.npz")
     replayed = conclude(Scores.load(tmp_path / "scores.npz"), "default", resolver._model.policies["default"])
     assert replayed == resolver(text)
+
+
+def test_a_phrase_is_never_its_own_possessor():
+    assert ids("[Orlen] [[his 0:9] companion 0:20]", "NNP:0:root PRP$:3:nmod:poss NN:1:obj") == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "group"),
+    [
+        (
+            "| Name | Job |\n| - | - |\n| Ada Oke | She bakes. |\n| Eve Lind | She drives. |\n",
+            ["Eve Lind", "She"],
+        ),
+        (
+            'Eve Lind ("Buyer") takes the boat of Ada Oke. Buyer pays in May.',
+            ["Eve Lind", "Buyer", "Buyer"],
+        ),
+    ],
+)
+def test_what_the_layout_and_the_definitions_say_is_followed(resolver, text, group):
+    assert group in [[mention.text for mention in chain.mentions] for chain in resolver(text).chains]
+
+
+def test_they_after_two_names_is_both(resolver):
+    doc = resolver("Ana met Ben. They took their keys and left.")
+    assert [[m.text for m in chain.mentions] for chain in doc.chains[:3]] == [
+        ["Ana"],
+        ["Ben"],
+        ["They", "their"],
+    ]
+    assert doc.chains[2].members == [0, 1]

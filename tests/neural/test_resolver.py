@@ -140,6 +140,26 @@ def test_bad_input_is_refused(resolver):
         anaphora.load("fats")
 
 
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [({"text": ["Hi"]}, "give a column"), ([float("nan")], "the text is missing"), (3, "not a int")],
+)
+def test_pipe_refuses_tables_and_missing_texts(resolver, texts, message):
+    with pytest.raises(InputError, match=message):
+        list(resolver.pipe(texts))
+
+
+def test_pipe_refuses_a_data_frame(resolver):
+    with pytest.raises(InputError, match="a DataFrame is a table"):
+        resolver.pipe(pytest.importorskip("pandas").DataFrame({"text": ["Hi"]}))
+
+
+@pytest.mark.parametrize("threads", [1.0, "2", 0])
+def test_threads_are_a_whole_number(threads):
+    with pytest.raises(InputError, match="threads must be a whole number"):
+        anaphora.load("tiny", threads=threads)
+
+
 def test_a_newer_or_damaged_model_folder_is_refused(tmp_path):
     folder = shutil.copytree(model_folder("fast"), tmp_path / "model")
     (folder / "links.onnx").write_bytes(b"cut")

@@ -46,7 +46,7 @@ def score(passage: Passage, phrases: Sequence[Phrase], linker: Clusterer) -> Sco
         (*a.span[:3], logit(a.judgement.referential), a.is_pronoun, a.is_label, 0, 0, NONE, NONE)
         for a in phrases
     ]
-    kinds = sorted({kind for a in phrases for kind in a.judgement.types})
+    kinds = sorted({"person", *(kind for a in phrases for kind in a.judgement.types)})
     types = np.array([[a.judgement.types.get(kind, 0) for kind in kinds] for a in phrases]).reshape(
         len(rows), len(kinds)
     )

@@ -26,6 +26,7 @@ class Bond:
     person: int = NONE
     gender: int = 0
     since: int = 0
+    is_given: bool = False  # by the user or by a label, and so not to be guessed again
     entity: DiscourseEntity | None = None
 
     def excludes(self, other: Bond) -> bool:
@@ -49,7 +50,7 @@ class Bond:
         self.mentions += other.mentions
         self.apart += other.apart
         self.speaker, self.person = max(self.speaker, other.speaker), max(self.person, other.person)
-        self.since = max(self.since, other.since)
+        self.since, self.is_given = max(self.since, other.since), self.is_given or other.is_given
         self.gender, self.entity = self.gender or other.gender, self.entity or other.entity
         return self
 

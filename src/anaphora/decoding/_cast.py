@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -39,16 +40,14 @@ def read_cast(value: object) -> list[Person]:
     if value is None:
         return []
     if not isinstance(value, list | tuple):
-        raise InputError(
-            f'cast: expected a list such as [{{"name": "Ada Oke"}}], not a {type(value).__name__}'
-        )
+        raise _refusal(f'expected a list such as [{{"name": "Ada Oke"}}], not a {type(value).__name__}')
     people, places = [], dict[str, int]()
     for number, entry in enumerate(value, 1):
         try:
             people.append(person := _person({"name": entry} if isinstance(entry, str) else entry))
         except ValueError as error:
             raise _refusal(f"entry {number}: {error}") from None
-        if (earlier := places.setdefault(_key(person.name), number)) != number:
+        if (earlier := places.setdefault(person.name.casefold(), number)) != number:
             raise _refusal(
                 f"entries {earlier} and {number} are both named {person.name!r:.60}; merge them, "
                 "or tell them apart by their names and give both this alias"
@@ -72,7 +71,7 @@ def _person(entry: object) -> Person:
 
 def _key(text: str) -> str:
     """A name's letters and digits, without an article or a possessive ending."""
-    words = text.replace("’", "'").casefold().split()
+    words = unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split()
     words = words[len(words) > 1 and words[0] in ARTICLES :]
     bare = " ".join(words[: -1 if len(words) > 1 and words[-1] in POSSESSIVES else None]).removesuffix("'s")
     return "".join(filter(str.isalnum, bare))
@@ -104,6 +103,8 @@ def name_people(cast: Sequence[Person], found: list[Found], words: Sequence[Word
             if name not in forms:
                 forms[name] = _bearers(name, names, cast)
             mention.people = forms[name]
+        if len(mention.people) > 1:
+            mention.kind = "noun"  # The cues about names would only second-guess the cast.
     met = {person for mention in found for person in mention.people}
     if absent := [repr(person.name) for number, person in enumerate(cast) if number not in met]:
         more = f" and {len(absent) - _SHOWN} more" if len(absent) > _SHOWN else ""

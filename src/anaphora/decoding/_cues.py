@@ -6,7 +6,6 @@ entity and that entity's best mention. `benchmarks/ablation.py` shows what each 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -37,6 +36,7 @@ FIRST_WEIGHTS = {
     "neopronoun of he or she": -4.0,
     "they of he or she": -3.0,
     "they of one of two": -2.5,
+    "they after two names": -6.0,
     "they of a name": 1.0,
     "variant name": 1.5,
     "unrelated name": -3.5,
@@ -116,7 +116,7 @@ def _they_of_he(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
 
 
 def _is_first_they(mention: Found, entity: DiscourseEntity) -> bool:
-    return mention.is_they and _is_named_person(entity) and not (entity.plurals or _he_or_she(entity))
+    return mention.is_they and bool(entity.names) and not (entity.plurals or _he_or_she(entity))
 
 
 @_cue("they of one of two", "third")
@@ -124,13 +124,15 @@ def _they_of_one(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
     return best.has_company and _is_first_they(mention, entity)
 
 
+@_cue("they after two names", "third")
+def _they_after_two(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
+    """As in "Ann met Bob. They left"."""
+    return mention.opens_sentence and _they_of_one(mention, entity, best)
+
+
 @_cue("they of a name", "third")
 def _they_of_name(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
     return not best.has_company and _is_first_they(mention, entity)
-
-
-def _is_named_person(entity: DiscourseEntity) -> bool:
-    return bool(entity.names)
 
 
 def _kin(mention: Found, entity: DiscourseEntity) -> str:
@@ -163,10 +165,13 @@ def _settled(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
     return sum(entity.names.values()) >= SETTLED and _kin(mention, entity) in ("unrelated", "clashing")
 
 
-@_cue("own possessor", "noun", "name")
-def _own_possessor(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    """*His companion* is not *he*."""
-    return mention.possessor is not None and mention.possessor.entity is entity
+@_cue("same first name", "name")
+def _same_first_name(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
+    """*Nessa Brook* is rather *Nessa* than *Mrs. Brook*."""
+    name = mention.name
+    return bool(name and len(name.parts) > 1) and any(
+        name and other.parts[0] == name.parts[0] for other in entity.names
+    )
 
 
 @_cue("other possessor", "noun")
@@ -176,37 +181,7 @@ def _other_possessor(mention: Found, _: DiscourseEntity, best: Found) -> bool:
     )
 
 
-@_cue("same possessor", "noun")
-def _same_possessor(mention: Found, _: DiscourseEntity, best: Found) -> bool:
-    return bool(mention.possessor and best.possessor and mention.possessor.entity is best.possessor.entity)
-
-
-@_cue("size", "third")
-def _size(mention: Found, entity: DiscourseEntity, _: Found) -> float:
-    return math.log(min(entity.size, 20))
-
-
-@_cue("noun size", "noun", "name")
-def _noun_size(mention: Found, entity: DiscourseEntity, _: Found) -> float:
-    return math.log(min(entity.size, 20))
-
-
-@_cue("other number", "third", "noun")
-def _other_number(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    is_plural = mention.is_they or mention.is_plural
-    return entity.size > 1 and (entity.plurals == 0 if is_plural else 2 * entity.plurals > entity.size)
-
-
-@_cue("it of he or she", "third")
-def _it_of_he(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    neuter = entity.genders.get(3, 0)
-    return (
-        _he_or_she(entity) > neuter
-        if mention.gender == 3
-        else mention.gender in OPPOSITE and neuter > _he_or_she(entity)
-    )
-
-
-@_cue("third of a speaker", "third")
-def _third_of_speaker(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    return NONE != mention.speaker == entity.speaker
+@_cue("other name inside", "noun")
+def _other_name_inside(mention: Found, _: DiscourseEntity, best: Found) -> bool:
+    """*The Oke report* and *the Lind report*."""
+    return bool(mention.inner_names and best.inner_names) and mention.inner_names.isdisjoint(best.inner_names)

@@ -27,8 +27,10 @@ def decode(
     """Set the chains, quotations and expletives of `scores.doc`. Returns what stands behind each chain."""
     doc, known = scores.doc, known or Knowledge()
     cast, corrections = known.cast, known.corrections
+    is_linking = corrections.same or corrections.different or corrections.new
+    before = decode(scores, policy, tree) if is_linking else []
     found = mentions_of(scores, tree, english=policy.english)
-    corrected = bind(scores, found, policy, cast, corrections)
+    corrected = bind(scores, tree, found, policy, known, before)
     decoder = Decoder(scores, tree, found, policy, watcher)
     decoder.run()
     groups = write_chains(scores, found, policy)

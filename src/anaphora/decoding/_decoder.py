@@ -64,10 +64,10 @@ class Decoder:
                 self._claim_pronouns(mention)
 
     def move(self, mention: Found, to: Found, chance: float) -> bool:
-        """Put a mention in the entity of another, unless it has a bond. Returns whether it did."""
+        """Put a mention in the entity of another, unless it is given where it is. Returns whether it did."""
         old, new = mention.entity, to.entity
         assert old and new
-        if mention.bond:
+        if (mention.bond and mention.bond.is_given) or (new.bond and new.bond.since > mention.number):
             return False
         old.count(mention, -1)
         new.count(mention)
@@ -88,9 +88,11 @@ class Decoder:
         chooser = (
             min(bond.mentions, key=_vagueness) if bond and not known and mention.is_corrected else mention
         )
-        options = self._options(chooser, known)
-        if self._watcher and not known:
-            self._watcher(chooser, options)
+        options = self._options(chooser)
+        if not known and (options or chooser.people):
+            options = self._allowed(chooser, options)
+            if self._watcher:
+                self._watcher(chooser, options)
         ranked, fresh = self._ranked(chooser, options)
         if known:
             own = next(((chance, each.best) for chance, each in ranked if each.entity is known), (0.0, None))
@@ -112,9 +114,11 @@ class Decoder:
         found = self._found
         return ((found[n], rank, pair) for n, rank, pair in self._links[mention.number].tolist() if n != NONE)
 
-    def _options(self, mention: Found, known: DiscourseEntity | None) -> list[Option]:
+    def _options(self, mention: Found) -> list[Option]:
         new, top = self._policy.thresholds.new_entity, self._tops[mention.number]
-        least = max(new, top) - _NEGLIGIBLE * (3 if mention.subject else 1.4 if mention.pronoun else 1)
+        least = max(new, top) - _NEGLIGIBLE * (
+            3 if mention.subject or mention.people else 1.4 if mention.pronoun else 1
+        )
         options = []
         if top > least:
             links: list[Link] = self._links[mention.number].tolist()
@@ -132,10 +136,20 @@ class Decoder:
                     number = max(own, key=lambda link: link[1])[0]
                     odds = top + math.log(sum([math.exp(link[1] - top) for link in own]))
                 options.append(Option(entity, found[number], odds, agreement))
-        if known:
-            return options
+        return options
+
+    def _allowed(self, mention: Found, options: list[Option]) -> list[Option]:
+        rules, new = self._policy.rules, self._policy.thresholds.new_entity
         if mention.bond:
             options = [each for each in options if _admits(each.entity, mention.bond)]
+        if mention.possessor and "possessor" in rules:  # *His companion* is not *he*.
+            options = [each for each in options if each.entity is not mention.possessor.entity]
+        if mention.row and mention.kind == "third" and "own row" in rules:
+            options = [
+                each for each in options if each.entity.row == mention.row and each.odds > new
+            ] or options
+        if mention.heading and "headings" in rules:  # They tell topics apart.
+            options = [each for each in options if each.best.heading in ("", mention.heading)]
         return self._among_people(mention, options) if mention.people else options
 
     def _among_people(self, mention: Found, options: list[Option]) -> list[Option]:
@@ -144,7 +158,7 @@ class Decoder:
         met = [last for last in met if last.entity and _admits(last.entity, mention.bond)]
         if not met:
             return [each for each in options if not each.entity.bond or each.entity.bond.person == NONE]
-        sure = self._policy.thresholds.new_entity + _NEGLIGIBLE
+        sure = self._policy.thresholds.new_entity + 3 * _NEGLIGIBLE
         if theirs := [each for each in options if any(each.entity is last.entity for last in met)]:
             lift = max(sure - max(each.odds for each in theirs), 0)
             return [each._replace(odds=each.odds + lift, agreement=max(each.agreement, 0)) for each in theirs]

@@ -9,10 +9,13 @@ from dataclasses import dataclass, field
 from anaphora.decoding._bonds import Bond, bond_of, part, unite
 from anaphora.decoding._cast import Person, name_people
 from anaphora.decoding._corrections import Corrections, quoted, refusal
+from anaphora.decoding._definitions import defined
 from anaphora.decoding._mentions import SETTLED, Found
+from anaphora.decoding._people import characters
 from anaphora.decoding._policy import Policy
 from anaphora.decoding._scores import FIRST_SINGULAR, GENDER_CODES, NONE, Scores
 from anaphora.document import Document, Span
+from anaphora.english import Tree
 
 
 @dataclass
@@ -24,10 +27,15 @@ class Knowledge:
 
 
 def bind(
-    scores: Scores, found: list[Found], policy: Policy, cast: Sequence[Person], corrections: Corrections
+    scores: Scores,
+    tree: Tree,
+    found: list[Found],
+    policy: Policy,
+    known: Knowledge,
+    before: Sequence[list[Found]],
 ) -> dict[Span, Found]:
-    """Returns the mentions that the corrections speak of."""
-    doc, rules = scores.doc, policy.rules
+    """Returns the mentions that the corrections speak of. `before` are the chains without those."""
+    doc, rules, cast, corrections = scores.doc, policy.rules, known.cast, known.corrections
     corrected = _correct(doc, found, corrections)
     if cast:
         name_people(cast, found, doc.words)
@@ -35,10 +43,23 @@ def bind(
     if "speaker's I" in rules:
         selves = (m for m in found if m.person == FIRST_SINGULAR and m.speaker != NONE)
         for mentions in _grouped((m.speaker, m) for m in selves).values():
-            unite(mentions, Bond([], speaker=mentions[0].speaker))
-    if "same name" in rules:
-        for mentions in _namesakes(found):
+            unite(mentions, Bond([], speaker=mentions[0].speaker, is_given=True))
+    if "definitions" in rules and policy.english:
+        for mentions in defined(doc, tree, found):
             unite(mentions)
+    for chain in before:
+        _follow([found[each.number] for each in chain])
+    namesakes = _namesakes(found)
+    for mentions in namesakes if "same name" in rules else ():
+        unite(mentions)
+    if "inferred cast" in rules:
+        uses = {
+            own[0].name: own for own in namesakes if own[0].name and own[0].is_human and not own[0].people
+        }
+        for number, person in enumerate(characters(scores, tree, uses), len(cast)):
+            unite(
+                (m for name in person.uses for m in uses[name]), Bond([], person=number, gender=person.gender)
+            )
     return corrected
 
 
@@ -51,13 +72,16 @@ def _grouped(pairs: Iterable[tuple[Hashable, Found]]) -> dict[Hashable, list[Fou
 
 def _correct(doc: Document, found: list[Found], corrections: Corrections) -> dict[Span, Found]:
     wanted = corrections.wishes.wanted
-    if not wanted:
+    if not any(corrections.wishes):
         return {}
     at = {(m.first, m.end): m for m in found if (m.first, m.end) in wanted}
     if lost := sorted(wanted - at.keys()):
         raise refusal(f"{quoted(doc, lost[0])} is not text that the model reads")
+    if labels := [m for m in found if m.is_label and (m.first, m.end) in corrections.wishes.unwanted]:
+        name = quoted(doc, (labels[0].first, labels[0].end))
+        raise refusal(f"{name} is a speaker's label, which cannot be removed")
     for mention in at.values():
-        mention.is_kept = True
+        mention.is_kept = bond_of(mention).is_given = True
     for one, other in corrections.same:
         at[one].is_corrected = at[other].is_corrected = True
         bond_of(at[one]).joined(bond_of(at[other]))
@@ -86,11 +110,31 @@ def _correct(doc: Document, found: list[Found], corrections: Corrections) -> dic
     return at
 
 
+def _follow(chain: list[Found]) -> None:
+    """Let what hung on a corrected mention go with it.
+
+    That is the run of like pronouns after it, or the whole chain where it is the chain's first name.
+    """
+    main = next((mention for mention in chain if mention.name), chain[0])
+    latest = None
+    for mention in chain:
+        if mention.is_kept:
+            latest = mention
+            continue
+        form = mention.gender, mention.person
+        if not mention.pronoun or (latest and latest.pronoun and (latest.gender, latest.person) != form):
+            latest = None
+        if leader := latest or (main if main.is_corrected else None):
+            unite([mention], bond_of(leader))
+
+
 def _bind_cast(doc: Document, found: list[Found], cast: Sequence[Person]) -> None:
     own = _grouped((min(m.people), m) for m in found if len(m.people) == 1)
     for number, person in enumerate(cast):
         mentions = own.get(number, [])
-        bond = unite(mentions, Bond([], person=number, gender=GENDER_CODES.get(person.gender, 0)))
+        bond = unite(
+            mentions, Bond([], person=number, gender=GENDER_CODES.get(person.gender, 0), is_given=True)
+        )
         for mention in mentions:
             other = bond_of(mention)
             if other.person not in (NONE, number) and not any(m.bond is other for m in bond.apart):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from anaphora.decoding._scores import GENDER_CODES, NONE, SECOND, Scores
-from anaphora.document import Mention
+from anaphora.document import Document, Mention
 from anaphora.english import PARADIGMS, Name, Tree, parse_name, without_clause
 
 if TYPE_CHECKING:
@@ -56,6 +57,10 @@ class Found:
     is_they: bool = False
     is_plural: bool = False  # of a noun
     is_reflexive: bool = False
+    opens_sentence: bool = False  # of *they*
+    row: tuple[int | None, int | None] | None = None  # a table and its row
+    heading: str = ""  # its words, if it is in one
+    inner_names: frozenset[str] = frozenset()
     has_company: bool = False  # of a name: "Ann met Bob"
     subject: Found | None = None
     possessor: Found | None = None
@@ -84,6 +89,7 @@ class DiscourseEntity:
     first: Found
     bond: Bond | None = None
     size: int = 0
+    row: tuple[int | None, int | None] | None = None  # of its latest mention
     genders: dict[int, int] = field(default_factory=dict)
     names: dict[Name, int] = field(default_factory=dict)  # of a person
     plurals: int = 0  # how many of its mentions are *they* or a plural noun
@@ -97,7 +103,7 @@ class DiscourseEntity:
         return (self.bond and self.bond.gender) or settled_gender(self.genders)
 
     def count(self, mention: Found, change: int = 1) -> None:
-        self.size += change
+        self.size, self.row = self.size + change, mention.row
         self.plurals += change * (mention.is_they or mention.is_plural)
         if mention.gender:
             self.genders[mention.gender] = self.genders.get(mention.gender, 0) + change
@@ -118,18 +124,32 @@ def mentions_of(scores: Scores, tree: Tree, *, english: bool) -> list[Found]:
     is_human = scores.mentions["label"]
     if "person" in scores.entity_types:
         chances = scores.types[:, scores.entity_types.index("person")]
-        is_human = is_human | (chances >= scores.types.max(axis=1, initial=0.01))
+        is_human = is_human | (chances >= scores.types.max(axis=1))
     columns = (column.tolist() for column in (*map(scores.mentions.__getitem__, _COLUMNS), is_human))
     found = [Found(number, *row) for number, row in enumerate(zip(*columns, strict=True))]
     for number in np.flatnonzero(scores.mentions["pronoun"]).tolist():
         person = found[number].person
         found[number].kind = "you" if person == SECOND else "I or we" if person else "third"
+    written = [mention for mention in found if mention.is_written]
+    _read_layout(written, scores.doc)
     if english:
-        _read_words([mention for mention in found if mention.is_written], tree)
+        _read_words(written, tree)
     return found
 
 
 _COLUMNS = ("first", "end", "head", "score", "pronoun", "label", "person", "gender", "speaker", "addressee")
+
+
+def _read_layout(written: list[Found], doc: Document) -> None:
+    blocks = [block for block in doc.blocks if block.kind in ("cell", "heading")]
+    starts = [block.start for block in blocks]
+    for mention in written if blocks else ():
+        start = doc.words[mention.head].start
+        block = blocks[bisect_right(starts, start) - 1]
+        if block.start <= start < block.end and block.kind == "cell":
+            mention.row = block.table, block.row
+        elif block.start <= start < block.end and not mention.pronoun:
+            mention.heading = " ".join(word.text for word in doc.words[mention.first : mention.end]).lower()
 
 
 def _read_words(written: list[Found], tree: Tree) -> None:
@@ -139,6 +159,7 @@ def _read_words(written: list[Found], tree: Tree) -> None:
         if mention.kind == "third":
             lower = word.text.lower()
             mention.is_they, mention.is_reflexive = lower in _THEY, lower.endswith(("self", "selves"))
+            mention.opens_sentence = mention.is_they and word.text[0].isupper()
             if mention.end - mention.first == 1:
                 mention.subject = headed.get(_governing_subject(tree, mention.head))
         elif mention.is_label or word.upos == "PROPN":
@@ -149,6 +170,10 @@ def _read_words(written: list[Found], tree: Tree) -> None:
                 if named and mention.head - named.head <= _TOGETHER and named.name != name:
                     named.has_company = mention.has_company = True
                 named = mention
+        elif mention.head > mention.first:
+            mention.inner_names = frozenset(
+                w.text for w in words[mention.first : mention.head] if w.upos == "PROPN"
+            )
         mention.is_plural = word.xpos in ("NNS", "NNPS")
         headed.setdefault(mention.head, mention)
     for mention in written:

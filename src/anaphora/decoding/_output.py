@@ -42,7 +42,7 @@ def name_evidence(group: list[Found]) -> list[list[float]]:
     # What comes before the first name is reached from it.
     beliefs: dict[Found | None, float] = {}
     for mention in group:
-        if mention.name or mention.people or mention.is_bonded:
+        if (mention.name or mention.people or mention.is_bonded) and not mention.is_voiced:
             beliefs[mention] = 1.0
         else:
             reached = mention.antecedent if mention.number > named.number else None

@@ -5,7 +5,19 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 
-RULES = frozenset({"same name", "speaker's I", "cataphora", "speech"})
+RULES = frozenset(
+    {
+        "same name",
+        "speaker's I",
+        "inferred cast",
+        "definitions",
+        "possessor",
+        "own row",
+        "headings",
+        "cataphora",
+        "speech",
+    }
+)
 """What the decoder does beside weighing cues. `benchmarks/ablation.py` has a row for each."""
 
 

@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from anaphora.decoding import FIRST_SINGULAR, NONE
 from anaphora.neural._layout import (
-    FIRST_SINGULAR,
     GENDERS,
     LETTER_BASE,
     LONGEST_ACRONYM,
-    NONE,
     PARADIGMS,
     PERSONS,
     SHAPES,

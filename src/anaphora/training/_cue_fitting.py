@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from anaphora.decoding import CUES, Found, Option, Scores, decode
+from anaphora.decoding import CUES, FIRST_WEIGHTS, Found, Option, Scores, decode
 from anaphora.document import Document
 from anaphora.english import Tree
 from anaphora.neural import ModelConfig
 
-_ROUNDS = 2  # The entities on offer depend on the weights.
-_RIDGE = 0.05
+_ROUNDS = 1  # The entities on offer depend on the weights.
+_RIDGE = 1.0
+_SCALE = 0.6
 _FEWEST_CHOICES = 1000
 _OWN = 3  # columns of a scheme: the odds, the agreement and a constant
 
@@ -41,40 +43,61 @@ class _Choices:
         chains = {
             m.word_spans[0]: chain.id for chain in sample.gold.chains for m in chain.mentions if m.word_spans
         }
+        firsts = {
+            chain.id: chain.mentions[0].first_word
+            for chain in sample.gold.chains
+            if chain.mentions[0].word_spans
+        }
         place = _OWN * self.schemes.index(sample.scheme)
 
+        met: list[tuple[Found, list[Option], list[list[float]]]] = []
+
         def watch(mention: Found, options: list[Option]) -> None:
-            own = chains.get((mention.first, mention.end))
-            # The corpus has no chain for a label that it does not spell out.
-            if not options or not all(each.is_written for each in (mention, *(o.best for o in options))):
-                return
-            right = [own is not None and chains.get((o.best.first, o.best.end)) == own for o in options]
+            # A likely mention that the corpus lacks mostly has other borders there, and teaches nothing.
+            if options and ((mention.first, mention.end) in chains or mention.score < 0):
+                met.append((mention, options, [row(mention, option) for option in options]))
+
+        def row(mention: Found, option: Option) -> list[float]:
+            own = [0.0] * (_OWN * len(self.schemes))
+            own[place : place + _OWN] = option.odds, option.agreement, 1
+            return [
+                mention.kind in cue.kinds and cue.holds(mention, *option[:2]) for cue in CUES.values()
+            ] + own
+
+        groups = decode(sample.scores, config.policy(sample.scheme), Tree(sample.scores.doc), watcher=watch)
+        members = {group[0].entity: group for group in groups}
+
+        def meant(option: Option, before: Found) -> int | None:
+            """The gold chain of most of the mentions that an entity had."""
+            earlier = (m for m in members.get(option.entity, [option.best]) if m.number < before.number)
+            votes = Counter(chains[m.first, m.end] for m in earlier if (m.first, m.end) in chains)
+            return max(votes, key=votes.__getitem__, default=None)
+
+        for mention, options, rows in met:
+            own = chains.get((mention.first, mention.end), -1)
+            right = [meant(option, mention) == own for option in options]
+            if not any(right) and own in firsts and firsts[own] < mention.first and mention.pronoun:
+                continue
             self.starts.append(len(self.rows))
             self.weights.append(sample.weight)
             self.right += [not any(right), *right]
-            self.rows.append([0.0] * (len(CUES) + _OWN * len(self.schemes)))
-            for entity, best, odds, agreement in options:
-                row = [0.0] * (_OWN * len(self.schemes))
-                row[place : place + _OWN] = odds, agreement, 1
-                cues = [
-                    mention.kind in cue.kinds and cue.holds(mention, entity, best) for cue in CUES.values()
-                ]
-                self.rows.append(cues + row)
-
-        decode(sample.scores, config.policy(sample.scheme), Tree(sample.scores.doc), watcher=watch)
+            self.rows += [[0.0] * len(rows[0]), *rows]
 
     def fit(self) -> np.ndarray:
         """The weights that make some right option likeliest, by Fisher scoring."""
         rows, right, starts = np.array(self.rows), np.array(self.right), np.array(self.starts)
         choice = np.repeat(np.arange(len(starts)), np.diff([*starts, len(rows)]))
         counts = np.array(self.weights)[choice]
-        weights, ridge = np.zeros(rows.shape[1]), _RIDGE * np.eye(rows.shape[1])
+        prior = np.array(
+            [max(FIRST_WEIGHTS.get(name, 0), -10) for name in CUES] + [0] * _OWN * len(self.schemes)
+        )
+        weights, ridge = prior / 2, _RIDGE * np.eye(rows.shape[1])
         for _ in range(40):
             scores = rows @ weights
             odds = np.exp(scores - np.maximum.reduceat(scores, starts)[choice]) + 1e-12
             chances, wanted = (each / np.add.reduceat(each, starts)[choice] for each in (odds, odds * right))
             centred = rows - np.add.reduceat(rows * chances[:, None], starts)[choice]
-            gradient = rows.T @ (counts * (wanted - chances)) - ridge @ weights
+            gradient = rows.T @ (counts * (wanted - chances)) - ridge @ (weights - prior * _SCALE)
             weights += np.linalg.solve(centred.T * (counts * chances) @ centred + ridge, gradient).clip(-1, 1)
         return weights
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from anaphora import Document, Mention
 from labels._entities import entities
-from labels._phrases import mention_at
+from labels._phrases import chain_mates, mention_at
 from labels._store import Expression, Labels, Passage
 
 
@@ -20,8 +20,7 @@ def mistakes(doc: Document, passage: Passage, labels: Labels) -> Iterator[tuple[
     pronouns = {item for kind, item in passage.items if kind != "description"}
     for number, label in labels.items():
         kind, item = passage.items[number - 1]
-        mention = at(item)
-        others = [m for m in doc.chain_of(mention).mentions if m is not mention] if mention else []
+        others = chain_mates(doc, at(item))
         earlier = [m for m in others if m.start < item.start]
         if label.antecedent:
             own = next(group for group in groups if any(each.phrase == item.phrase for each in group))

@@ -49,6 +49,12 @@ def mention_at(doc: Document, start: int, end: int) -> Mention | None:
     return min(found, key=lambda m: abs(m.start - start) + m.end - end, default=None)
 
 
+def chain_mates(doc: Document, mention: Mention | None) -> list[Mention]:
+    """The other mentions in its chain."""
+    chain = mention and doc.chain_of(mention)
+    return [each for each in chain.mentions if each is not mention] if chain else []
+
+
 def expression(doc: Document, start: int, end: int) -> Expression:
     mention = mention_at(doc, start, end)
     if mention is None:

@@ -10,7 +10,7 @@ from random import Random
 from typing import TypeVar
 
 from anaphora import Document, Mention
-from labels._phrases import expression, mention_at, resolved
+from labels._phrases import chain_mates, expression, mention_at, resolved
 from labels._sources import GAP, SOURCES, texts
 from labels._store import Expression, Kind, Passage, checksum
 
@@ -103,7 +103,7 @@ def _items(doc: Document) -> list[Item]:
 
 
 def _earlier(doc: Document, mention: Mention | None) -> list[Mention]:
-    return [m for m in doc.chain_of(mention).mentions if m.start < mention.start] if mention else []
+    return [m for m in chain_mates(doc, mention) if mention and m.start < mention.start]
 
 
 def doubt(item: Expression, fast: Document, tiny: Document) -> float:

@@ -83,10 +83,10 @@ def _write(path: Path, records: Iterable[dict[str, Any]]) -> None:
 
 
 def read_passages(split: str) -> list[Passage]:
-    return [
-        Passage(**record | {"items": [(kind, Expression(*offsets)) for kind, offsets in record["items"]]})
-        for record in _read(HOME / "passages" / f"{split}.jsonl")
-    ]
+    passages = [Passage(**record) for record in _read(HOME / "passages" / f"{split}.jsonl")]
+    for passage in passages:
+        passage.items = [(kind, Expression(*offsets)) for kind, offsets in passage.items]
+    return passages
 
 
 def write_passages(split: str, passages: list[Passage]) -> None:

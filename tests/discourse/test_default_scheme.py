@@ -250,3 +250,44 @@ def test_any_tree_and_chains_give_a_consistent_document(words, spans):
         for mention in chain.mentions:
             assert doc.text[mention.start : mention.end] == mention.text
             assert all((c.start, c.end) in offsets for c in mention.candidates)
+
+
+def test_an_acronym_and_its_expansion_both_refer_and_the_expansion_is_the_name():
+    doc = described(
+        "[a:abstract body/NN/compound>index mass/NN/compound>index index/NN/nsubj>rose ] (/P/punct>BMI "
+        "[a:abstract BMI/NNP/appos>index ] )/P/punct>BMI rose/VBD"
+    )
+    assert (texts(doc), listed(doc)) == ([["body mass index", "BMI"]], [])
+    assert doc.chains[0].name == "body mass index"
+
+
+def test_what_a_question_asks_about_refers():
+    doc = described(
+        "What/WP/nsubj>tempeh is/VBZ/cop>tempeh [a:substance tempeh/NN ] ?/P/punct>tempeh",
+        "Is/VBZ/cop>tasty [a:substance it/PRP/nsubj>tasty ] tasty/JJ ?/P/punct>tasty",
+    )
+    assert (texts(doc), listed(doc)) == ([["tempeh", "it"]], [])
+
+
+def test_an_it_with_an_adjective_and_no_clause_is_no_expletive():
+    assert not listed(described("Is/VBZ/cop>contagious [a:abstract it/PRP/expl>contagious ] contagious/JJ"))
+    assert listed(described("[a:abstract It/PRP/expl>cold ] is/VBZ/cop>cold cold/JJ"))
+
+
+@pytest.mark.parametrize("label", "ab")
+def test_a_title_in_apposition_describes(label):
+    doc = described(
+        f"[a Ines/NNP/nsubj>left Varga/NNP/flat>Ines ] ,/P/punct>Professor [{label} "
+        "Assistant/NNP/compound>Professor Professor/NNP/appos>Ines of/IN/case>Physics "
+        "Physics/NNP/nmod>Professor ] ,/P/punct>Ines left/VBD"
+    )
+    assert texts(doc) == [["Ines Varga"]]
+    assert doc.chains[0].descriptions == ["Assistant Professor of Physics"]
+
+
+def test_a_surname_that_is_also_a_title_is_a_name():
+    doc = described(
+        "[a The/DT/det>cook cook/NN/nsubj>left ] ,/P/punct>Baker "
+        "[a Mr./NNP/nmod:desc>Baker Baker/NNP/appos>cook ] ,/P/punct>cook left/VBD"
+    )
+    assert texts(doc) == [["Mr. Baker"]]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from anaphora.english import plural_noun
 from anaphora.english._inflection import definite, plural_verb, possessive, reinflect, singular_verb
 from anaphora.text import segment
 
@@ -43,3 +44,11 @@ def test_possessives():
 
 def test_definite():
     assert [definite(text) for text in ("an owl", "A cat", "Ana")] == ["the owl", "The cat", "Ana"]
+
+
+@pytest.mark.parametrize(
+    "pair", "eel:eels fox:foxes city:cities day:days wolf:wolves knife:knives ox:oxen".split()
+)
+def test_the_plural_of_a_noun(pair):
+    singular, plural = pair.split(":")
+    assert plural_noun(singular) == plural

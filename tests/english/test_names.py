@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, strategies as st
 
+from anaphora.english import names_differ
 from anaphora.english._names import Name, clash, initials, is_variant, parse_name, unrelated
 
 
@@ -97,3 +98,10 @@ def test_any_words_give_a_name_with_parts_or_none(words):
     found = parse_name(words)
     assert found is None or (all(found.parts) and is_variant(found, found))
     assert all(initials(words))
+
+
+@pytest.mark.parametrize(
+    "other, differ", [("Owen L. Quill", True), ("Owen Quill", False), ("Owen Tom Lee Quill", False)]
+)
+def test_middle_initials_tell_people_apart(other, differ):
+    assert names_differ(parse_name("Owen T. L. Quill".split()), parse_name(other.split())) == differ

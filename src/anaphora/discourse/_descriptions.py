@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from anaphora.augment import occupation_nouns
 from anaphora.document import OPENING_QUOTES, Mention, Reason
-from anaphora.english import Tree
+from anaphora.english import OFFICES, TITLES, Tree, abbreviates
 
 _SEPARATORS = OPENING_QUOTES | {",", "(", "-", "--", "–", "—", ":"}
 _RELATIVES = frozenset({"who", "which", "that"})
 _BECOMING = frozenset("become becomes became becoming remain remains remained remaining".split())
 _NAMING = frozenset("named elected appointed made crowned voted declared considered called".split())
 _SEEMING = frozenset("seem seems seemed appear appears appeared".split())
+_POSTS = frozenset("chair head manager editor fellow member partner principal treasurer".split())
 _SERVING = ("work", "serv", "employ", "known", "hired", "appointed", "elected", "trained")
 
 
@@ -68,13 +70,30 @@ class DescriptionFinder:
         first = self._linked_neighbour(second, head) or self._apposed_to(second, head)
         if first is None:
             return None
-        if second.form != "name":
+        if abbreviates(first.text, second.text) or abbreviates(second.text, first.text):
+            return None  # Both halves of "body mass index (BMI)" refer.
+        if not self._is_name(second):
             return Description(second, first, "appositive") if self._is_nominal(head) else None
-        if first.form in ("name", "pronoun") or first.head is None or not self._is_nominal(first.head):
+        if (
+            self._is_name(first)
+            or first.form == "pronoun"
+            or first.head is None
+            or not self._is_nominal(first.head)
+        ):
             return None
         between = range(first.end_word, second.first_word)
         is_close = all(self._tree.lower(word) in OPENING_QUOTES for word in between)
         return Description(first, second, "prenominal" if is_close else "appositive")
+
+    def _is_name(self, mention: Mention) -> bool:
+        """An office has capitals too, and is no name: *Professor of Physics*, but not *Baker*."""
+        tree, head = self._tree, mention.head
+        if mention.form != "name" or mention.entity_type != "person" or head is None:
+            return mention.form == "name"
+        noun = tree.lower(head)
+        is_post = noun in TITLES or noun in _POSTS or noun in occupation_nouns()
+        is_office = noun in OFFICES or (is_post and " " in mention.text)
+        return not is_office or bool(tree.children(head, "flat", "nmod:desc"))
 
     def _is_nominal(self, word: int) -> bool:
         return self._tree.words[word].upos in ("NOUN", "PROPN", "NUM", "ADJ", "PRON")
@@ -100,7 +119,7 @@ class DescriptionFinder:
             return True
         if first.form == "pronoun" or "vocative" in (first.role, second.role):
             return False
-        if tree.lower(first.head) == tree.lower(head) or (first.form == "name") == (second.form == "name"):
+        if tree.lower(first.head) == tree.lower(head) or self._is_name(first) == self._is_name(second):
             return False
         if tree.relation(head) in ("nsubj", "obj") and first.end_word < second.first_word:
             return tree.parent(first.head) in (head, tree.parent(head)) and first.role == second.role
@@ -118,7 +137,7 @@ class DescriptionFinder:
         # Parsers take lists, addresses and examples for appositions, so an unlinked one must fit well.
         between = range(first.end_word, second.first_word)
         fits = (
-            (first.form == "name") != (second.form == "name")
+            self._is_name(first) != self._is_name(second)
             and first.entity_type == second.entity_type
             and first.number == second.number
             and all(tree.lower(word) in _SEPARATORS for word in between)
@@ -133,6 +152,8 @@ class DescriptionFinder:
         subject = self._subject_of(predicate, head)
         if subject is not None and phrase.first_word <= subject < phrase.end_word:
             return None  # The mention is the whole clause.
+        if subject is not None and tree.lower(subject) in ("what", "who", "which") and tree.is_question(head):
+            return None  # "What is sourdough?" asks about sourdough.
         host = None if subject is None else self._headed_by(subject, phrase)
         if host is None and subject in self._by_head and tree.relation(predicate) == "acl":
             host = self._by_head[subject][0]  # "Ana, who is a nurse" is one mention.
@@ -146,7 +167,7 @@ class DescriptionFinder:
         linked = self._linked(host, phrase)
         if predicate != head and not (linked or self._is_office(predicate, host, phrase)):
             return None
-        if phrase.form == "name":
+        if self._is_name(phrase):
             is_identity = host.form == "definite" and host.entity_type == phrase.entity_type
             if linked or not (asserted and is_identity):
                 return None
@@ -208,7 +229,12 @@ class DescriptionFinder:
             if word != head and tree.children(word, "cop", "nsubj", "case"):
                 continue
             for phrase in self._by_head.get(word, ()):
-                if phrase is found.phrase or phrase.form in ("name", "pronoun") or not self._is_nominal(word):
+                if (
+                    phrase is found.phrase
+                    or phrase.form == "pronoun"
+                    or self._is_name(phrase)
+                    or not self._is_nominal(word)
+                ):
                     continue
                 if self._linked(phrase, host) or phrase.entity_type == found.phrase.entity_type:
                     is_contrast = any(tree.lower(cc) == "but" for cc in tree.children(word, "cc"))

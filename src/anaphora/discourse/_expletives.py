@@ -81,7 +81,10 @@ def _is_expletive(tree: Tree, word: int, is_linked: bool) -> bool:
         return relation == "expl" or not is_linked
     if is_linked:
         return False
-    if relation == "expl" or any(tree.lower(x) in _WEATHER_VERBS for x in tree.children(predicate, "xcomp")):
+    is_said_of_it = tree.words[predicate].upos == "ADJ" and not tree.children(predicate, *_CLAUSES)
+    if (relation == "expl" and not is_said_of_it) or any(
+        tree.lower(x) in _WEATHER_VERBS for x in tree.children(predicate, "xcomp")
+    ):
         return True
     if tree.children(predicate, "cop"):
         if tree.children(predicate, "case"):

@@ -10,7 +10,7 @@ from anaphora.discourse._entities import describe_mention
 from anaphora.discourse._expletives import cleft_focus, extraposed
 from anaphora.discourse._spans import halves, has_possessive_ending
 from anaphora.document import Chain, Document, Mention, NonReferring, Span
-from anaphora.english import Tree
+from anaphora.english import Tree, wording
 from anaphora.speakers import generic_you
 
 
@@ -135,7 +135,7 @@ def _record(doc: Document, editor: ChainEditor, found: list[Description]) -> lis
             NonReferring(phrase.start, phrase.end, phrase.text, description.reason, chain)
         )
         if chain is not None:
-            text = " ".join(phrase.text.split())
+            text = wording(doc, phrase)
             texts.setdefault(chain, {}).setdefault(text.lower(), text)
     for chain_id, own in texts.items():
         doc.chains[chain_id].descriptions += own.values()

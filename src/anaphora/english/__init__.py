@@ -20,6 +20,7 @@ from anaphora.english._inflection import (
     in_case_of,
     is_auxiliary,
     is_clitic,
+    plural_noun,
     plural_verb,
     possessive,
     reinflect,
@@ -31,6 +32,7 @@ from anaphora.english._names import (
     PARTICLES,
     POSSESSIVES,
     Name,
+    abbreviates,
     clash,
     initials,
     is_form_of,
@@ -45,5 +47,5 @@ from anaphora.english._phrases import PREPOSITIONS, core, likely_head, tree_head
 from anaphora.english._pronouns import DEMONSTRATIVES, PARADIGMS, PRONOUNS, RELATIVES, Case, Pronoun, pronoun
 from anaphora.english._stance import stance
 from anaphora.english._syntax import NOMINAL_TAGS, Tree
-from anaphora.english._titles import ABBREVIATED_TITLES, SURNAME_TITLES, TITLES
+from anaphora.english._titles import ABBREVIATED_TITLES, OFFICES, SURNAME_TITLES, TITLES
 from anaphora.english._verbs import REPORTING_VERBS, SPEECH_TAGS, SPEECH_VERBS, verb_forms

@@ -7,6 +7,7 @@ which are said of women too, have a counterpart but no gender.
 from __future__ import annotations
 
 from anaphora.document import Gender
+from anaphora.english._inflection import plural_noun
 
 # Each row is masculine, feminine, neutral. A word in brackets is written for the others of its row, and
 # read by its own row if it has one. A word with a star has counterparts and states no gender.
@@ -40,26 +41,13 @@ mr ms mx, (mr) mrs mx, (mr) miss mx, mister (miss) mx, sir madam mx, (sir) ma'am
 herr frau mx, (herr) fräulein mx, señor señora mx, (señor) señorita mx, signor signora mx,
 (signor) signorina mx
 """
-_IRREGULAR = {"person": "people", "wife": "wives", "hero": "heroes"}
 _COLUMNS: tuple[Gender, ...] = ("masculine", "feminine", "nonbinary")
-
-
-def _plural(noun: str) -> str:
-    if noun in _IRREGULAR:
-        return _IRREGULAR[noun]
-    if noun.endswith("man"):
-        return noun[:-3] + "men"
-    if noun.endswith("child"):
-        return noun + "ren"
-    if noun.endswith("y") and noun[-2] not in "aeiou":
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith("s") else "s")
 
 
 def _tables() -> tuple[dict[str, Gender], dict[str, dict[Gender, str]]]:
     stated: dict[str, Gender] = {"mx": "nonbinary"}
     counterparts: dict[str, dict[Gender, str]] = {}
-    for table, inflect in ((_NOUNS, str), (_NOUNS, _plural), (_TITLES, str)):
+    for table, inflect in ((_NOUNS, str), (_NOUNS, plural_noun), (_TITLES, str)):
         for row in table.split(","):
             cells = row.split()
             words = [inflect(cell.strip("()*")) for cell in cells]

@@ -27,6 +27,20 @@ _TO_PLURAL |= {f"{verb}es": verb for verb in ("focus", "refocus", "bias", "bus",
 _PLAIN_S = _words(
     "die lie tie vie untie belie underlie ache cache shoe canoe tiptoe hoe toe axe woo boo tattoo"
 )
+_IRREGULAR_PLURALS = dict(
+    pair.split(":")
+    for pair in """person:people hero:heroes potato:potatoes tomato:tomatoes foot:feet tooth:teeth mouse:mice
+    goose:geese ox:oxen sheep:sheep deer:deer fish:fish human:humans monarch:monarchs patriarch:patriarchs
+    matriarch:matriarchs stomach:stomachs""".split()
+)
+_PLURAL_ENDINGS = (
+    ("man$", "men"),
+    ("child$", "children"),
+    ("(?<=[^aeiou])y$", "ies"),
+    ("(?<=i)fe$|(?<=ea|.l)f$", "ves"),
+    ("sis$", "ses"),
+    ("(s|x|z|ch|sh)$", r"\1es"),
+)
 _CLITICS = {"'s": "is", "'re": "are", "'ve": "have", "'m": "am", "'ll": "will", "'d": "would"}
 _MODALS = _words("can ca cannot could may might must shall sha should will wo would ought ai 'll 'd")
 _AUXILIARIES = _MODALS | _words("am is are was were have has had do does did 's 're 've 'm")
@@ -140,6 +154,16 @@ def plural_verb(verb: str) -> str:
     else:
         stem = stem[:-1]
     return _in_style_of(verb, stem + negation)
+
+
+def plural_noun(noun: str) -> str:
+    """The plural of a noun in lower case."""
+    if noun in _IRREGULAR_PLURALS:
+        return _IRREGULAR_PLURALS[noun]
+    for ending, plural in _PLURAL_ENDINGS:
+        if re.search(ending, noun):
+            return re.sub(ending, plural, noun)
+    return noun + "s"
 
 
 def is_clitic(text: str) -> bool:

@@ -217,8 +217,12 @@ def clash(a: Name, b: Name) -> bool:
 def names_differ(a: Name, b: Name) -> bool:
     """Whether two names are two people's: they `clash`, or their titles make it all but sure.
 
-    So it is with *Miss Oke* and *Lady Oke*, and with *Mr. Oke* and *Mr. Lind*.
+    So it is with *Miss Oke* and *Lady Oke*, with *Mr. Oke* and *Mr. Lind*, and with *Owen T. L. Quill* and
+    *Owen L. Quill*.
     """
+    middles = [[part[0] for part in name.parts[1:-1]] for name in (a, b) if not name.phrasal]
+    if len(middles) == 2 and all(middles) and middles[0] != middles[1]:
+        return True
     if clash(a, b) or {a.title, b.title} in ({"miss", "mrs"}, {"miss", "lady"}):
         return True
     return a.title in SURNAME_TITLES and b.title in SURNAME_TITLES and unrelated(a, b)
@@ -267,3 +271,13 @@ def initials(words: Sequence[str]) -> set[str]:
     # An acronym inside the name may be kept whole: US Geological Survey.
     found.add("".join(p.replace(".", "") if p.isupper() else p[0].upper() for p in major))
     return found
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Whether one word, mostly in capitals, has letters of `long` in order, from its first: *DNA*, *HbA*."""
+    letters = [letter for letter in short.removesuffix("s").lower() if letter.isalpha()]
+    if " " in short or not 1 < len(letters) <= 10 or 2 * sum(map(str.isupper, short)) <= len(letters):
+        return False
+    long = long.lower().removeprefix("the ")
+    rest = iter(long)
+    return len(long) > len(short) + 2 and long[0] == letters[0] and all(letter in rest for letter in letters)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from anaphora.document import Chain, Document, Mention
-from anaphora.english._names import Name, parse_name, without_endearment
+from anaphora.english._names import Name, abbreviates, parse_name, without_endearment
 from anaphora.english._pronouns import DEMONSTRATIVES, pronoun
 
 _POSSESSIVE = re.compile(r"(?<=\S)\s?['’][sS]$|(?<=[sSzx])\s?['’]$")
@@ -47,10 +47,13 @@ def best_mention(doc: Document, chain: Chain) -> Mention:
         else:
             described.append(mention)
     if named:
-        return min(
+        best = min(
             named[_best_name(named, _is_thing(named))],
             key=lambda m: (m.text.isupper(), _label(doc, m) != m.text),
         )
+        # In "body mass index (BMI)" the expansion is no proper name, and yet says more.
+        beside = (m for m in described if 0 < max(m.start - best.end, best.start - m.end) <= 3)
+        return next((m for m in beside if abbreviates(best.text, m.text)), best)
     if described:
         return min(described, key=lambda m: _description_rank(doc, m))
     return min(chain.mentions, key=_pronoun_rank)

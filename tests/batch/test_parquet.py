@@ -136,3 +136,22 @@ def test_refusals(run, table, loads, arguments, cause):
     Path("cut.parquet").write_bytes(Path("in.parquet").read_bytes()[:-20])
     status, out, err = run("resolve", *arguments)
     assert (status, out, err.count("\n"), loads) == (1, "", 1, []) and cause in err
+
+
+def test_a_partitioned_folder_keeps_its_columns(run):
+    rows = {"text": ["One.", "Two.", "Three."], "year": [2020, 2021, 2021], "place": ["a/b c", "007", None]}
+    pq.write_to_dataset(pa.table(rows), "run=1/parts", ["year", "place"], basename_template="part-{i}.parquet")
+    found = records(run("resolve", "run=1/parts", "--to", "jsonl")[1])
+    assert [list(record["meta"].items()) for record in found] == [
+        [("year", year), ("place", place)] for year, place in zip(rows["year"], rows["place"], strict=True)
+    ]
+    assert len({record["id"] for record in found}) == 3
+    assert run("rewrite", "run=1/parts", "-o", "out.parquet")[0] == 0
+    assert pq.read_table("out.parquet").drop_columns("edits").to_pydict() == rows
+
+
+def test_a_row_has_a_text_or_messages(run):
+    chat = [{"role": "user", "name": "Ana", "content": "Hi."}]
+    pq.write_table(pa.table({"text": ["One.", None], "messages": [None, chat]}), "in.parquet")
+    assert run("resolve", "in.parquet", "-o", "out.parquet")[0] == 0
+    assert pq.read_table("out.parquet")["text"].to_pylist() == ["One.", "Ana: Hi."]

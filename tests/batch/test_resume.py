@@ -1,6 +1,7 @@
 """`--resume`, after a real kill and after interruptions at chosen places."""
 
 import gzip
+import shutil
 import subprocess
 import sys
 import time
@@ -9,6 +10,8 @@ from pathlib import Path
 import pytest
 from batch_tools import chained_lines
 
+import anaphora
+from anaphora import formats
 from anaphora.batch import _journal as journal
 from anaphora.batch._job import rewritten_line
 
@@ -114,3 +117,41 @@ def test_with_nothing_to_resume_the_run_starts_at_the_beginning(run, interrupt):
         assert run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume") == (0, "", "")
         assert Path("out.jsonl").read_text().count("\n") == 12
     assert "--resume needs -o" in run("rewrite", "in.jsonl", "--resume")[2]
+
+
+@pytest.mark.parametrize("mistake", [["typo.jsonl"], ["in.jsonl", "--model", "typo"]])
+def test_a_mistyped_command_deletes_nothing(run, interrupt, mistake):
+    interrupt("out.jsonl", 5)
+    assert run("rewrite", *mistake, "-o", "out.jsonl")[0] == 1
+    assert "resuming after document 5" in run("rewrite", "in.jsonl", "-o", "out.jsonl", "--resume")[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("mine/words.onnx", "new weights", "the model's files have changed"),
+        ("cast.csv", "name\nBo", "--cast is not that"),
+        ("fixes.json", '{"document": 9, "new": [[0, 5]]}', "--corrections are not those"),
+    ],
+)
+def test_files_that_have_changed_are_refused(run, interrupt, monkeypatch, name, content, message):
+    monkeypatch.setitem(vars(anaphora), "load", lambda *_, **__: lambda doc, **_: doc)
+    Path("mine").mkdir()
+    files = {"mine/model.json": "{}", "mine/words.onnx": "", "cast.csv": "name\nAda", "fixes.json": '{"document": 9}'}
+    for path, text in files.items():
+        Path(path).write_text(text)
+    options = ["--model", "mine", "--cast", "cast.csv", "--corrections", "fixes.json", "--resume"]
+    interrupt("out.jsonl", 5, *options)
+    Path(name).write_text(content)
+    assert message in run("rewrite", "in.jsonl", "-o", "out.jsonl", *options)[2]
+    Path(name).write_text(files[name])
+    assert run("rewrite", "in.jsonl", "-o", "out.jsonl", *options)[0] == 0
+
+
+@pytest.mark.parametrize(("command", "output"), [("resolve", "resolved.jsonl"), ("rewrite", "rewritten.jsonl.gz")])
+def test_a_run_that_the_first_release_left_unfinished(run, command, output):
+    shutil.copytree(Path(__file__).parent / "data" / "release-1", ".", dirs_exist_ok=True)
+    saved = Path(f".{output}.partial/results").read_bytes()
+    status, _, err = run(command, "inputs", "-o", output, "--model", "tiny", "--threads", "1", "--resume")
+    assert status == 0 and "resuming after document 5" in err and Path(output).read_bytes().startswith(saved)
+    assert [doc.id for doc in formats.read(output)] == ["a", "b", "c1", "7", "d2", "last"]

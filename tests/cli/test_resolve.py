@@ -182,3 +182,21 @@ def test_the_example_with_the_real_model(resolver, monkeypatch, capsys):
     (doc,) = records(capsys.readouterr().out)
     marta = next(chain for chain in doc["chains"] if chain["name"] == "Marta Okonkwo")
     assert {"she", "Marta"} <= {mention["text"] for mention in marta["mentions"]}
+
+
+def test_documents_are_read_by_their_ending_and_a_bad_one_stops_no_other(run, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(b"%PDF-1.7\nnot much of one")
+    (tmp_path / "b.docx").write_bytes(b"PK\x03\x04")
+    (tmp_path / "c.MD").write_text('{"text": "Ana"}\n')
+    (tmp_path / "d.htm").write_text("<p>Ana</p>")
+    status, out, err = run(".", "--to", "jsonl")
+    assert [(r["id"], r["markup"]) for r in records(out)] == [("c", "markdown"), ("d", "html")]
+    assert (status, [line.split(": ")[2] for line in err.splitlines()]) == (1, ["a.pdf", "b.docx"])
+    assert "markup" not in run("c.MD", "--from", "text", "--to", "jsonl")[1]
+    assert records(run("--to", "jsonl", stdin="<!DOCTYPE html><p>Ana</p>")[1])[0]["markup"] == "html"
+
+
+def test_an_encoding(run, tmp_path):
+    (tmp_path / "a.txt").write_bytes("Марта ушла домой.".encode("cp1251"))
+    assert "--encoding" in run("a.txt")[2]
+    assert run("a.txt", "--encoding", "cp1251") == (0, "Марта ушла домой.\n", "")

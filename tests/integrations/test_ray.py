@@ -100,3 +100,17 @@ def test_each_batch_format_keeps_its_columns_and_marks_a_bad_row(kind, resolver,
         "rewritten": ["Marta sold her [Marta] bicycle.", None],
         "error": [None, '"body" must be a string, not null'],
     }
+
+
+@pytest.mark.parametrize("kind", ["numpy", "pandas", "pyarrow"])
+def test_messages_beside_a_missing_text_with_a_cast(kind, resolver, monkeypatch):
+    import pyarrow as pa
+
+    monkeypatch.setitem(vars(anaphora), "load", lambda *_, **__: resolver)
+    chat = [{"role": "user", "content": [{"type": "text", "text": "Marta sold her bicycle."}]}]
+    table = pa.table({"text": ["Marta left.", None], "messages": [None, chat]})
+    arrays = {name: table[name].to_numpy() for name in table.column_names}
+    batch = {"numpy": arrays, "pandas": table.to_pandas(), "pyarrow": table}[kind]
+    result = Resolve(cast=[{"name": "Marta Voll", "aliases": ["Marta"]}])(batch)
+    assert pa.array(result["anaphora_text"]).to_pylist() == ["Marta left.", "user: Marta sold her bicycle."]
+    assert all("Marta Voll" in [c["name"] for c in chains] for chains in pa.array(result["chains"]).to_pylist())

@@ -140,7 +140,9 @@ def test_refusals(run, table, loads, arguments, cause):
 
 def test_a_partitioned_folder_keeps_its_columns(run):
     rows = {"text": ["One.", "Two.", "Three."], "year": [2020, 2021, 2021], "place": ["a/b c", "007", None]}
-    pq.write_to_dataset(pa.table(rows), "run=1/parts", ["year", "place"], basename_template="part-{i}.parquet")
+    pq.write_to_dataset(
+        pa.table(rows), "run=1/parts", ["year", "place"], basename_template="part-{i}.parquet"
+    )
     found = records(run("resolve", "run=1/parts", "--to", "jsonl")[1])
     assert [list(record["meta"].items()) for record in found] == [
         [("year", year), ("place", place)] for year, place in zip(rows["year"], rows["place"], strict=True)

@@ -137,7 +137,12 @@ def test_a_mistyped_command_deletes_nothing(run, interrupt, mistake):
 def test_files_that_have_changed_are_refused(run, interrupt, monkeypatch, name, content, message):
     monkeypatch.setitem(vars(anaphora), "load", lambda *_, **__: lambda doc, **_: doc)
     Path("mine").mkdir()
-    files = {"mine/model.json": "{}", "mine/words.onnx": "", "cast.csv": "name\nAda", "fixes.json": '{"document": 9}'}
+    files = {
+        "mine/model.json": "{}",
+        "mine/words.onnx": "",
+        "cast.csv": "name\nAda",
+        "fixes.json": '{"document": 9}',
+    }
     for path, text in files.items():
         Path(path).write_text(text)
     options = ["--model", "mine", "--cast", "cast.csv", "--corrections", "fixes.json", "--resume"]
@@ -148,7 +153,9 @@ def test_files_that_have_changed_are_refused(run, interrupt, monkeypatch, name, 
     assert run("rewrite", "in.jsonl", "-o", "out.jsonl", *options)[0] == 0
 
 
-@pytest.mark.parametrize(("command", "output"), [("resolve", "resolved.jsonl"), ("rewrite", "rewritten.jsonl.gz")])
+@pytest.mark.parametrize(
+    ("command", "output"), [("resolve", "resolved.jsonl"), ("rewrite", "rewritten.jsonl.gz")]
+)
 def test_a_run_that_the_first_release_left_unfinished(run, command, output):
     shutil.copytree(Path(__file__).parent / "data" / "release-1", ".", dirs_exist_ok=True)
     saved = Path(f".{output}.partial/results").read_bytes()

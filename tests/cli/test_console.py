@@ -32,12 +32,16 @@ def folder(tmp_path, monkeypatch):
     Path("in.jsonl").write_text("".join(chained_lines(3)))
 
 
-@pytest.mark.parametrize("line", ["convert --to csv", "convert --to conllu", "graph", "graph --to graphml", "rewrite"])
+@pytest.mark.parametrize(
+    "line", ["convert --to csv", "convert --to conllu", "graph", "graph --to graphml", "rewrite"]
+)
 def test_no_input_steers_a_terminal(monkeypatch, capsys, line):
-    mention = {"start": 0, "end": 4 + len(ESCAPE), "text": f"Anna{ESCAPE}"}
-    record = {"format": 1, "id": ESCAPE, "text": f"Anna{ESCAPE} left.", "chains": [{"id": 0, "mentions": [mention]}]}
-    lines = json.dumps(record) + '\n{"text": "caf\xe9", "format": 1, "chains": [{"id": 0, "mentions": [{"start": 0, "end": 3, "text": "caf"}]}]}'
-    stdin = io.BytesIO(lines.encode("cp1252") + b"\n{oops")
+    def record(name):
+        chains = [{"id": 0, "mentions": [{"start": 0, "end": len(name), "text": name}]}]
+        return {"format": 1, "id": name, "text": f"{name} left.", "chains": chains}
+
+    lines = [json.dumps(record(f"Anna{ESCAPE}")), json.dumps(record("Zoë"), ensure_ascii=False), "{oops"]
+    stdin = io.BytesIO("\n".join(lines).encode("cp1252"))
     stdin.name = f"a{ESCAPE}"
     monkeypatch.setattr(sys, "stdin", stdin)
     monkeypatch.setattr(sys, "stdout", screen := Screen(io.BytesIO()))

@@ -39,7 +39,9 @@ def test_every_command_follows_them(run, command):
 
 
 def test_corrections_name_their_documents(run):
-    save("fixes.json", [{"document": n, "same": [[who, SHE]]} for n, who in enumerate([ADA, MARTA, ADA, ADA])])
+    save(
+        "fixes.json", [{"document": n, "same": [[who, SHE]]} for n, who in enumerate([ADA, MARTA, ADA, ADA])]
+    )
     status, out, err = run("resolve many.jsonl --to jsonl --corrections fixes.json")
     assert (status, who_is_she(out)) == (1, ["Ada", "Marta", "Ada"])
     assert "fixes.json: no document has the id '3'" in err
@@ -49,7 +51,9 @@ def test_they_reach_the_workers(run, monkeypatch):
     monkeypatch.setattr("anaphora.batch._schedule._WORTH_WORKERS", 0)
     save("fixes.json", [{"document": n, "same": [[who, SHE]]} for n, who in enumerate([ADA, MARTA, ADA])])
     save("cast.json", [{"name": "Ada Oke", "aliases": ["Ada"]}])
-    out = run("resolve many.jsonl --to jsonl --corrections fixes.json --cast cast.json --model tiny --threads 2")[1]
+    out = run(
+        "resolve many.jsonl --to jsonl --corrections fixes.json --cast cast.json --model tiny --threads 2"
+    )[1]
     assert who_is_she(out) == ["Ada Oke", "Marta", "Ada Oke"]
 
 

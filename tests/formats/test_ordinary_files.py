@@ -61,6 +61,7 @@ def test_spaces_in_columns(data, read_bytes, chains, name, change):
     [
         "id;text\na;One, two.\nb;Three.\n",
         'Export of May, with text\n\nID , TEXT\na, "One, two."\n,\nb,Three.\n',
+        'id, text\na, "One, two." \nb, Three.\n',
         "sep=;\nId;Text;;\na;One, two.;;\nb;Three.\n",
         "id\ttext\na\tOne, two.\nid\ttext\nb\tThree.",
     ],

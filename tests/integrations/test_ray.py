@@ -113,4 +113,6 @@ def test_messages_beside_a_missing_text_with_a_cast(kind, resolver, monkeypatch)
     batch = {"numpy": arrays, "pandas": table.to_pandas(), "pyarrow": table}[kind]
     result = Resolve(cast=[{"name": "Marta Voll", "aliases": ["Marta"]}])(batch)
     assert pa.array(result["anaphora_text"]).to_pylist() == ["Marta left.", "user: Marta sold her bicycle."]
-    assert all("Marta Voll" in [c["name"] for c in chains] for chains in pa.array(result["chains"]).to_pylist())
+    assert all(
+        "Marta Voll" in [c["name"] for c in chains] for chains in pa.array(result["chains"]).to_pylist()
+    )

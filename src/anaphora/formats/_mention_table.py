@@ -89,16 +89,18 @@ def is_header(cells: list[str]) -> bool:
 def read(source: Source, header: list[str], rows: Iterator[Row]) -> Iterator[Document]:
     """The documents of a table. It lacks their texts, which are looked for in the files beside it."""
     by_document: dict[str, list[tuple[int, _Cells]]] = {}
-    for number, cells in rows:  # They may have been sorted in any way.
+    name = ""
+    for number, cells in rows:  # They may have been sorted in any way, and a new one may name no document.
         row = named_cells(header, cells)
-        by_document.setdefault(row["document"].strip(), []).append((number, row))
+        name = row["document"].strip() or name
+        by_document.setdefault(name, []).append((number, row))
     beside = _Beside(source)
     for name, own in by_document.items():
         with source.record(own[0][0]):
             spans = [(_number(row, "start", line), _number(row, "end", line)) for line, row in own]
             doc = _unlabelled(source, name, own, spans, beside.called(name))
             _add_chains(doc, own, spans)
-            yield align(doc) if doc.words else doc
+            yield align(doc)
 
 
 class _Beside:

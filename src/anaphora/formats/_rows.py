@@ -73,14 +73,18 @@ def read_table(
     header = header_cells(top[index][1], delimiter)
     if len(header) == 1 and source.ending != ".tsv":
         delimiter = ","
-    return header, iter(_Rows(source, chain(top[index + 1 :], lines), header, delimiter))
+    is_spaced = 0 < top[index][1].count(f"{delimiter} ") == top[index][1].count(delimiter)
+    return header, iter(_Rows(source, chain(top[index + 1 :], lines), header, delimiter, is_spaced))
 
 
 class _Rows:
     """The parser's rows. Lines that a stray quotation mark drew into a row are read again, as their own."""
 
-    def __init__(self, source: Source, lines: Iterator[Line], header: list[str], delimiter: str) -> None:
-        self._source, self._lines, self._header, self._delimiter = source, lines, header, delimiter
+    def __init__(
+        self, source: Source, lines: Iterator[Line], header: list[str], delimiter: str, is_spaced: bool
+    ) -> None:
+        self._source, self._lines, self._header = source, lines, header
+        self._delimiter, self._is_spaced = delimiter, is_spaced
         self._again: deque[Line] = deque()
         self._furthest = self._read_again = 0
         self._has_warned = False
@@ -117,7 +121,7 @@ class _Rows:
                 size += len(line[1]) + 1
                 yield line[1] + "\n"
 
-        spaced = bool(re.search(f'(^|[{self._delimiter}]) +"', first[1]))
+        spaced = self._is_spaced or bool(re.search(f'(^|[{self._delimiter}]) +"', first[1]))
         try:
             return next(
                 _csv.reader(feed(), delimiter=self._delimiter, skipinitialspace=spaced, strict=True)
@@ -129,6 +133,8 @@ class _Rows:
         (number, line), width = first, len(self._header)
         is_tsv = self._delimiter == "\t"
         cells, taken = self._parse(first)
+        if cells is None and not taken:  # Spaces may follow a cell's closing mark.
+            cells, taken = self._parse((number, re.sub(f'" +(?=[{self._delimiter}]|$)', '"', line)))
         # TSV is often written without quoting, so one text may open a quotation and a later one close it.
         if cells and taken and is_tsv and self._is_row(line) and any(self._is_row(more) for _, more in taken):
             self._warn(f"{'one row' if width == 1 else 'separate rows'}", number, taken[-1][0])

@@ -104,9 +104,6 @@ class Source:
         """The first lines that are not blank, for telling the format by its ASCII. They can be read again."""
         return self._reader.head()
 
-    def _limit(self) -> int:
-        return _LONGEST_RESULT if _RESULT.search(self.start().replace(b"\0", b"")) else MOST_BYTES
-
     def data(self) -> bytes:
         """All the bytes."""
         data = self._reader.data()
@@ -125,7 +122,7 @@ class Source:
 
     def text(self, *, is_document: bool = False, keep_newlines: bool = False) -> str:
         """All the text. Of a document, no more is read than the limit on its size allows."""
-        limit = 4 * MAX_CHARACTERS + 4 if is_document else self._limit()
+        limit = 4 * MAX_CHARACTERS + 4 if is_document else _LONGEST_RESULT
         text = self._reader.text(limit, keep_newlines=keep_newlines)
         if is_document:
             check_size(len(text), self.name)
@@ -133,7 +130,8 @@ class Source:
 
     def lines(self, *, are_records: bool = False) -> Iterator[Line]:
         """The lines. If each is a record, one that cannot be read is reported and the rest go on."""
-        for number, line in self._reader.lines(self._limit()):
+        is_result = _RESULT.search(self.start().replace(b"\0", b""))
+        for number, line in self._reader.lines(_LONGEST_RESULT if is_result else MOST_BYTES):
             if isinstance(line, str):
                 yield number, line
             elif are_records:

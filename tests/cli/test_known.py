@@ -38,6 +38,12 @@ def test_every_command_follows_them(run, command):
     assert (status, err) == (0, "") and "Ada Oke" in out
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1251"])
+def test_a_cast_in_the_inputs_encoding_or_in_ours(run, encoding):
+    Path("cast.csv").write_text("name,aliases\nАда Оке,Ada\n", encoding)
+    assert "Ада Оке" in run("resolve story.txt --encoding cp1251 --cast cast.csv --to jsonl")[1]
+
+
 def test_corrections_name_their_documents(run):
     save(
         "fixes.json", [{"document": n, "same": [[who, SHE]]} for n, who in enumerate([ADA, MARTA, ADA, ADA])]
@@ -96,6 +102,7 @@ def test_other_commands_take_the_edited_chains(run, fixed):
     assert f"{fixed} had lost" in run("rewrite fixed.json --threshold 0")[1]
     assert run("convert fixed.json -o story.csv")[0] == 0
     assert json.loads(run("score fixed.json story.csv --json")[1])["conll_f1"] == 1
+    assert run("train fixed.json --check")[0] == 0
     assert run("characters fixed.json -o people")[0] == 0
     assert run("resolve story.txt --cast people/characters.csv")[::2] == (0, "")
 

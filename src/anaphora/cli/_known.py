@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from anaphora import formats
@@ -25,8 +27,17 @@ def files(args: argparse.Namespace) -> dict[str, str]:
 
 def read(args: argparse.Namespace) -> dict[str, Any]:
     """The fields of a `Job`."""
-    readers = {"cast": formats.read_cast, "corrections": formats.corrections_by_document}
-    return {name: readers[name](path) for name, path in files(args).items()} | {"files": files(args)}
+    readers: dict[str, Any] = {"cast": formats.read_cast, "corrections": formats.corrections_by_document}
+    known = {name: _read(readers[name], path, args.encoding) for name, path in files(args).items()}
+    return known | {"files": files(args)}
+
+
+def _read(reader: Callable[..., Any], path: str, encoding: str | None) -> Any:
+    """What we saved is UTF-8, whatever the input's encoding is."""
+    with suppress(InputError):
+        if encoding:
+            return reader(path, encoding="utf-8")
+    return reader(path, encoding=encoding)
 
 
 def matched(produce: Producer, corrections: dict[str | None, Any], path: str) -> Producer:

@@ -40,7 +40,7 @@ def column_key(name: str) -> str:
 
 
 def header_cells(line: str, delimiter: str) -> list[str]:
-    cells = next(_csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
+    cells: list[str] = next(_csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
 
 

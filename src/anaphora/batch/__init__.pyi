@@ -21,7 +21,6 @@ from ._job import (
     rewritten_text as rewritten_text,
 )
 from ._journal import MODEL_FILES as MODEL_FILES, Journal as Journal
-from ._parquet_input import opened as opened
 from ._parquet_output import write_parquet as write_parquet
 from ._pool import Session as Session, Worker as Worker, WorkerLost as WorkerLost
 from ._process import (

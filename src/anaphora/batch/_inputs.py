@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,11 +12,13 @@ from typing import IO, Any
 
 from anaphora import formats
 from anaphora.batch._feed import Put, Record
-from anaphora.errors import InputError
+from anaphora.errors import AnaphoraError, InputError
 from anaphora.formats import walk
 
 PARQUET = "parquet"
 _ENDINGS = (".parquet", ".pq")
+_ONE_DOCUMENT = ".txt .md .html .htm .vtt .srt .eml .pdf .docx .epub".split()
+_COUNTING = 5.0  # seconds
 
 
 def has_parquet_name(path: str | Path) -> bool:
@@ -65,6 +69,37 @@ class Inputs:
             yield from ((path, True) for path in tables)
             if not forced and _has_other_documents(source):
                 yield source, False
+
+    def count(self) -> int | None:
+        """How many documents there are, if that is quick to tell."""
+        deadline = time.monotonic() + _COUNTING
+        total = 0
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                for count in self._counts():
+                    if count is None or time.monotonic() > deadline:
+                        return None
+                    total += count
+        except (AnaphoraError, OSError):
+            return None  # Reading will meet the same error, and report it.
+        return total or None
+
+    def _counts(self) -> Iterator[int | None]:
+        """Numbers of documents that add up to all of them, with None for a file that does not tell."""
+        for part, is_parquet in (each for source in self.sources for each in self.parts(source)):
+            if is_parquet:
+                from anaphora.batch._parquet_input import opened
+
+                with opened(part) as file:
+                    yield file.metadata.num_rows
+                continue
+            for path in formats.files(part, self.format):
+                if path.suffix.lower() == ".jsonl" and path.is_file():
+                    with path.open("rb") as stream:
+                        while lines := stream.readlines(1 << 20):
+                            yield sum(not line.isspace() for line in lines)
+                else:
+                    yield 1 if path.suffix.lower() in _ONE_DOCUMENT else None
 
     def _read_other(self, source: Path | IO[Any], put: Put) -> None:
         for doc in formats.read(

@@ -17,8 +17,6 @@ import gzip
 import io
 import math
 import sys
-import time
-import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
@@ -47,15 +45,13 @@ from anaphora.cli import _known
 from anaphora.cli._console import Terminal, complain
 from anaphora.cli._progress import progress_bar, say
 from anaphora.document import Document
-from anaphora.errors import AnaphoraError, InputError
+from anaphora.errors import InputError
 
 if TYPE_CHECKING:
     from anaphora._resolver import Resolver
     from anaphora.batch import Journal
 
 _STANDARD = "-"
-_ONE_DOCUMENT = ".txt .md .html .htm .vtt .srt .eml .pdf .docx .epub".split()
-_COUNTING = 5.0  # seconds
 
 
 def positive(value: str) -> int:
@@ -393,35 +389,4 @@ def _standard_input() -> IO[Any]:
 
 def _expected(args: argparse.Namespace) -> int | None:
     """How many documents there are, if that is quick to tell."""
-    if args.example:
-        return 1
-    inputs = Inputs([Path(name) for name in args.inputs], args.input_format)
-    deadline = time.monotonic() + _COUNTING
-    total = 0
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            for count in _counts(inputs):
-                if count is None or time.monotonic() > deadline:
-                    return None
-                total += count
-    except (AnaphoraError, OSError):
-        return None  # Reading will meet the same error, and report it.
-    return total or None
-
-
-def _counts(inputs: Inputs) -> Iterator[int | None]:
-    """Numbers of documents that add up to all of them, with None for a file that does not tell."""
-    for part, is_parquet in (each for source in inputs.sources for each in inputs.parts(source)):
-        if is_parquet:
-            from anaphora.batch import opened
-
-            with opened(part) as file:
-                yield file.metadata.num_rows
-            continue
-        for path in formats.files(part, inputs.format):
-            if path.suffix.lower() == ".jsonl" and path.is_file():
-                with path.open("rb") as stream:
-                    while lines := stream.readlines(1 << 20):
-                        yield sum(not line.isspace() for line in lines)
-            else:
-                yield 1 if path.suffix.lower() in _ONE_DOCUMENT else None
+    return 1 if args.example else Inputs([Path(name) for name in args.inputs], args.input_format).count()

@@ -236,21 +236,6 @@ class Reader:
         return line.removeprefix("\ufeff")
 
 
-class TextReader:
-    def __init__(self, stream: IO[Any], name: str) -> None:
-        self._lines = Reader(stream, name).lines()
-
-    def readline(self, limit: int) -> str:
-        for _, line in self._lines:
-            if isinstance(line, InputError):
-                raise line
-            return line + "\n"
-        return ""
-
-    def decode(self, raw: str, line: int = 1) -> str:
-        return raw
-
-
 def open_input(path: PathLike) -> IO[bytes]:
     """Open a file for reading, or say in an `InputError` why not."""
     try:

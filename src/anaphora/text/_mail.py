@@ -11,6 +11,7 @@ from anaphora.text._inline import merged
 from anaphora.text._prose import View
 
 _FIELD = re.compile(r"\s*(from|to|cc|bcc|date|sent|subject|reply-to|importance|attachments):[ \t]*", re.I)
+_REPLY = re.compile(r"(?:(?:re|fwd?): *){1,9}", re.IGNORECASE)
 _PERSON = re.compile(
     r"""\s*(?:"(?P<quoted>[^"\n]{1,80})"|<?(?P<address>[^\s<>@,;]{1,64}@[\w.-]{1,80})>?
     |(?P<bare>[^\s<>\[(;@][^<>\[(;@\n]{0,79}?)(?=\s*(?:[<\[(;]|$)))""",
@@ -18,7 +19,7 @@ _PERSON = re.compile(
 )
 _WROTE = re.compile(
     r"""\s*(?:On\s.{0,60}(?:\d(?:\s?[AaPp]\.?[Mm]\b\.?)?(?:\s\(?[A-Z]{3,4}\b\)?)?,?|day,)\s+(?=\D))?
-    (?P<who>[^:]{1,160}?)\s+wrote:\s*""",
+    (?P<who>[^:]{1,160}?)\s+(?:wrote|writes)(?:\son\s.{1,60})?:\s*""",
     re.VERBOSE | re.DOTALL,
 )
 _DIVIDER = re.compile(
@@ -34,7 +35,7 @@ class _Voice(NamedTuple):
 
 def find_writers(doc: Document) -> None:
     """Set the speakers and addressees of a document's blocks, if it has a mail's header or a quoted reply."""
-    if "From:" not in doc.text and "FROM:" not in doc.text and "wrote:" not in doc.text:
+    if not any(sign in doc.text for sign in ("From:", "FROM:", "wrote:", "writes:", " wrote on ")):
         return
     blocks = doc.blocks
     voices: dict[int, _Voice] = {}
@@ -54,6 +55,8 @@ def find_writers(doc: Document) -> None:
             elif following > block.quoted and (writer := _introduces(doc, block)):
                 voices[following] = _Voice(writer, here.speaker)
                 block.speaker, block.addressee = voices[following]
+            elif "@" in doc.text[block.start : block.end] and (writer := _introduces(doc, block)):
+                block.speaker, block.addressee = voices[block.quoted] = _Voice(writer, here.speaker)
             elif voices and not block.speaker:
                 if block.quoted not in voices:  # Quoted without a word of who wrote it: the one replied to.
                     here = _Voice(*reversed(voices.get(block.quoted - 1, here)))
@@ -87,7 +90,8 @@ def _header(doc: Document, run: list[Block]) -> _Voice | None:
     for key, block in fields.items():
         view = View(doc.text, [block])
         if not block.label and (match := _FIELD.match(view.text)):
-            value = view.span(match.end(), match.end())[0]
+            prefixes = _REPLY.match(view.text, match.end()) or match
+            value = view.span(prefixes.end(), prefixes.end())[0]
             is_read = key in ("subject", "to", "cc")
             block.marks = merged([*block.marks, Mark(block.start, value if is_read else block.end)])
             if key == "subject" and not doc.title and not block.quoted:
@@ -120,7 +124,7 @@ def _introduces(doc: Document, block: Block) -> str | None:
     if not block.is_prose or block.end - block.start > 4 * _LONGEST_LINE:
         return None
     view = View(doc.text, [block])
-    match = _WROTE.fullmatch(view.text) if view.text.rstrip().endswith("wrote:") else None
+    match = _WROTE.fullmatch(view.text) if view.text.rstrip().endswith(":") else None
     person = match and _named(view, *match.span("who"))
     if not match or not person:
         return None

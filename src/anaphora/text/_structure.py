@@ -21,7 +21,7 @@ _BOOK_END = re.compile(_GUTENBERG.format("END"))
 _OLD_BOOK_END = re.compile(r"^End of (?:the |this )?Project Gutenberg", re.MULTILINE)
 _TITLE = re.compile(r"^Title: *(\S.*)", re.MULTILINE)
 _FRONT_MATTER = re.compile(
-    r"\A\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w#\"'-]+ ?[:= ])(?s:.){0,20000}?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)"
+    r"\A\ufeff?(---|\+\+\+)[ \t]*[\r\n]+(?=[\w#\"'-]+ ?[:= ])(?s:.){0,20000}?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])"
 )
 _TITLE_KEY = re.compile(r"""^title ?[:=] *["']?([^\s"'|>].*?)["']?[ \t\r]*$""", re.MULTILINE)
 _LONGEST_TITLE = 6
@@ -30,9 +30,10 @@ _LONGEST_TITLE = 6
 def front_matter(text: str) -> tuple[int, str | None]:
     """Where the YAML or TOML at the top of a text ends, or 0, and the title that it gives."""
     match = _FRONT_MATTER.match(text)
-    if not match or not re.search(r"^[\w-]+ ?[:=]", match[0], re.MULTILINE):
+    fields = match[0].replace("\r", "\n") if match else ""
+    if not match or not re.search(r"^[\w-]+ ?[:=]", fields, re.MULTILINE):
         return 0, None
-    title = _TITLE_KEY.search(match[0])
+    title = _TITLE_KEY.search(fields)
     return match.end(), title[1] if title else None
 
 

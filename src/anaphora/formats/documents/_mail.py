@@ -54,7 +54,7 @@ def _field(message: EmailMessage, name: str) -> str:
     written = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
     written = decode(written[:_LONGEST_FIELD].encode("ascii", "surrogateescape"), name)
     try:
-        value = str(message.policy.header_fetch_parse(name, written))
+        value = written if name == "Date" else str(message.policy.header_fetch_parse(name, written))
     except (ValueError, IndexError, AttributeError, TypeError):  # Its parser fails on some bad addresses.
         value = written
     return " ".join(value.split()) if written.strip() else ""

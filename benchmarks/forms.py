@@ -1,7 +1,7 @@
 """Articles saved in every form: how many pronouns get the same name as in plain text, and what reading costs.
 
 python benchmarks/forms.py corpora/gum/dev
-python benchmarks/forms.py --book novel.txt
+python benchmarks/forms.py novel.txt --book
 
 The files are made by pandoc and LibreOffice, which must be on the path, and by Python's `email`. With
 `--book`, a text is read once and ten times over in each form, to show that time and memory are linear.
@@ -9,16 +9,21 @@ The files are made by pandoc and LibreOffice, which must be on the path, and by 
 
 import argparse
 import re
+import resource
 import subprocess
 import tempfile
 import textwrap
 import time
-import tracemalloc
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from difflib import SequenceMatcher
+from email import message_from_bytes, policy
 from email.message import EmailMessage
 from pathlib import Path
+from zipfile import ZipFile
+
+import pypdfium2
 
 import anaphora
 from anaphora import Document, formats, text
@@ -154,19 +159,47 @@ def compare(folder: Path, model: str) -> None:
         print(f"{form:6}{same[form] / same['txt']:11.1%}{seconds[form] / seconds['txt']:12.1%}")
 
 
+def tenfold(path: Path, copy: Path) -> None:
+    """Save a file with its text ten times over, which the writers would take long to do."""
+
+    def repeated(match: re.Match[bytes]) -> bytes:
+        return match[1] + 10 * match[2]
+
+    body = re.compile(rb"(<(?:w:)?body[^>]*>)(.*)(?=</(?:w:)?body>)", re.DOTALL)
+    if path.suffix == ".pdf":
+        book, pdf = pypdfium2.PdfDocument(path), pypdfium2.PdfDocument.new()
+        for _ in range(10):
+            pdf.import_pages(book)
+        pdf.save(copy)
+    elif path.suffix in (".docx", ".epub"):
+        with ZipFile(path) as old, ZipFile(copy, "w") as new:
+            for member in old.infolist():
+                new.writestr(member, body.sub(repeated, old.read(member)))
+    elif path.suffix == ".eml":
+        mail = message_from_bytes(path.read_bytes(), policy=policy.default)
+        plain = mail.get_body(("plain",))
+        plain.set_content(10 * plain.get_content(), cte="quoted-printable")
+        copy.write_bytes(mail.as_bytes())
+    else:
+        copy.write_bytes(10 * path.read_bytes())
+
+
+def cost(path: Path) -> tuple[float, float]:
+    """The seconds and the megabytes that reading and segmenting a file add to a new process."""
+    before = resource.getrusage(resource.RUSAGE_SELF)
+    text.segment(next(formats.read(path)))
+    after = resource.getrusage(resource.RUSAGE_SELF)
+    return after.ru_utime - before.ru_utime, (after.ru_maxrss - before.ru_maxrss) / 1000
+
+
 def scale(folder: Path) -> None:
-    print(f"{'form':6}{'seconds':>9}{'x10':>7}{'peak MB':>9}{'x10':>7}")
-    for form in "txt", *FORMS:
-        seconds, peaks = [], []
-        for name in "once", "ten":
-            start = time.process_time()
-            next(formats.read(folder / f"{name}.{form}"))
-            seconds.append(time.process_time() - start)
-            tracemalloc.start()
-            next(formats.read(folder / f"{name}.{form}"))
-            peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
-            tracemalloc.stop()
-        print(f"{form:6}{seconds[0]:9.2f}{seconds[1]:7.1f}{peaks[0]:9.0f}{peaks[1]:7.0f}")
+    print(f"{'form':6}{'seconds':>9}{'x10':>7}{'MB':>7}{'x10':>7}")
+    for form in "txt", "md", "html", "srt", "eml", "docx", "epub", "pdf":
+        paths = folder / f"once.{form}", folder / f"ten.{form}"
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+            pool.submit(tenfold, *paths).result()
+            once, ten = pool.map(cost, paths)
+        print(f"{form:6}{once[0]:9.1f}{ten[0]:7.1f}{once[1]:7.0f}{ten[1]:7.0f}", flush=True)
 
 
 def paragraphs_of(source: str) -> list[str]:
@@ -187,7 +220,6 @@ def main() -> None:
             if args.book:
                 book = paragraphs_of(args.corpus.read_text("utf-8-sig").replace("PROJECT GUTENBERG", ""))
                 save(folder / "once", "A book", book)
-                save(folder / "ten", "A book", 10 * book)
             for doc in () if args.book else formats.read(args.corpus):
                 if str(doc.id).split("_")[1] in GENRES:
                     title, *paragraphs = paragraphs_of(doc.text)

@@ -35,6 +35,10 @@ def test_an_indented_clause_is_no_code():
     assert words("Terms\n\n    The party(s) named in 5(a) shall pay.").endswith("shall pay .")
 
 
+def test_redactions_and_comparisons_are_no_markup():
+    assert words("Pay [***] and [***].\n\n>$5 is due.") == "Pay [ *** ] and [ *** ] . > $ 5 is due ."
+
+
 def test_tables():
     table = "| Name | Age |\n| --- | --- |\n| Ana | 40 |"
     doc = segment(f"{table}\n\n| a \\| b |")

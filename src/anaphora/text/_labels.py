@@ -35,7 +35,7 @@ _BARE_NAME = re.compile(
     (?=[ \t\r]*+\n\s{0,80}+(?P<said>.{1,400}))""",
     re.VERBOSE,
 )
-_OWN_TALK = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|[Tt]hanks?|Yes|Yeah|Sure|Okay)\b|\?")
+_OWN_TALK = re.compile(r"\b(?:I|[Mm]y|me|[Tt]hanks?|Yes|Yeah|Sure|Okay)\b|\?")
 _TALK = re.compile(
     r"\b(?:i|im|me|my|we|our|you|your|u|hi|hello|hey|yes|yeah|ok|okay|thanks|sure|sorry|please|oh)\b|[?!]\W{0,2}$",
     re.IGNORECASE,
@@ -158,7 +158,7 @@ def _bare_speakers(candidates: list[_Candidate], text_start: int) -> list[_Candi
     if len({label.key for label in kept}) < 2:
         return []
     familiar = sum(label.is_someone or counts[label.key] > 1 for label in kept) / len(kept)
-    talks = sum(bool(_OWN_TALK.search(label.said)) for label in kept) / len(kept)
+    talks = sum(label.is_someone or bool(_OWN_TALK.search(label.said)) for label in kept) / len(kept)
     is_exchange = len(kept) < 5 and kept[0].start == text_start and all("I " in label.said for label in kept)
     return kept if is_exchange or (len(kept) > 2 and familiar > 0.5 and talks >= _TALKING_SHARE) else []
 

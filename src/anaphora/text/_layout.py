@@ -20,7 +20,7 @@ _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+(?!.*~)|<(pre|script|style)[\s>]")
 _STANDS_ALONE = re.compile(r"(?P<heading>#{1,6}\s)|(?P<row>\|.*\|$)|(?P<rule>[-=*_~][-=*_~ ]{2,}+$)")
 _TABLE_RULE = re.compile(r"[|:\s]*+-[-|:\s]*+")
 _CELL = re.compile(r"\s*+((?:\s*+(?:\\\||[^|\s]))*+)\s*+(?:\||$)")
-_QUOTED = re.compile(r"(?:>\s{0,4}){1,20}+(?![\d=])|(?:>\s{1,4}){1,20}+")
+_QUOTED = re.compile(r"(?:>\s{0,4}){1,20}+(?![\d=$£€])|(?:>\s{1,4}){1,20}+")
 _LOOKS_LIKE_CODE = re.compile(r"[{}]|\w ?=+ ?\S|[a-z_]\((?![a-z\d]{1,3}\))|^(?:\$|#|//) ")
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|[a-z]+ty(?:-[a-z]+)?"
 _CHAPTER = re.compile(
@@ -35,6 +35,7 @@ FINISHED = re.compile(r"""[.!?…:]["'”’)\]*_]*$""")
 _OPENERS = "".join({*"_*(", *OPENING_QUOTES})
 
 _NARROWEST_WRAP = 30
+_MOST_WORDS_OF_CODE = 14
 _USUAL_WRAP = 60
 _WIDEST_WRAP = 130
 _FULL = 0.8
@@ -119,7 +120,7 @@ def _kind_of_line(line: Line) -> str | None:
 
 def _is_indented_code(run: list[Line]) -> bool:
     """Plain text indents letters, clauses and verse too, so the lines must also look like code."""
-    if any(line.quoted or not line.margin for line in run):
+    if any(line.quoted or not line.margin or line.text.count(" ") > _MOST_WORDS_OF_CODE for line in run):
         return False
     return 2 * sum(bool(_LOOKS_LIKE_CODE.search(line.text)) for line in run) >= len(run)
 

@@ -12,6 +12,7 @@ from anaphora.text._prose import View
 
 _FIELD = re.compile(r"\s*(from|to|cc|bcc|date|sent|subject|reply-to|importance|attachments):[ \t]*", re.I)
 _REPLY = re.compile(r"(?:(?:re|fwd?): *){1,9}", re.IGNORECASE)
+_SURNAME_FIRST = re.compile(r"\A((?:[a-z]+ )*\S+), (.+)")
 _PERSON = re.compile(
     r"""\s*(?:"(?P<quoted>[^"\n]{1,80})"|<?(?P<address>[^\s<>@,;]{1,64}@[\w.-]{1,80})>?
     |(?P<bare>[^\s<>\[(;@][^<>\[(;@\n]{0,79}?)(?=\s*(?:[<\[(;]|$)))""",
@@ -115,7 +116,7 @@ def _named(view: View, start: int, end: int) -> tuple[str, Span] | None:
     match = _PERSON.match(view.text, start, end)
     if not match or not match.lastgroup:
         return None
-    name = " ".join(reversed(match[match.lastgroup].strip("'").split(", ", 1)))  # "Oke, Ana" is Ana Oke.
+    name = _SURNAME_FIRST.sub(r"\2 \1", match[match.lastgroup].strip("'"))
     return " ".join(name.split()), view.span(*match.span(match.lastgroup))
 
 

@@ -114,9 +114,11 @@ def _with_turns(doc: Document) -> Iterator[Block]:
     for turn in turns(view.text, 0, len(view.text)):
         (start, speech), end = view.span(turn.start, turn.speech), view.span(turn.start, turn.end)[1]
         found.append(Turn(turn.speaker, start, view.span(*turn.name), speech, end))
-    # A few labelled paragraphs in a long manual are its terms.
+    # In a manual such labels are terms: they are few, or head the items of a list.
     is_sparse = 8 * len(found) < sum(block.kind != "cue" for block in spoken)
-    if is_sparse and _lexicon.ROLES.isdisjoint(turn.speaker.lower() for turn in found):
+    is_listed = all(block.kind == "item" for turn in found for block in doc.blocks_in(*turn.name))
+    is_manual = is_sparse or (is_listed and any(block.kind == "heading" for block in doc.blocks))
+    if is_manual and _lexicon.ROLES.isdisjoint(turn.speaker.lower() for turn in found):
         found = []
     starts = [turn.start for turn in found]
     for block in doc.blocks:

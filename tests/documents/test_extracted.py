@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from anaphora import AnaphoraError, InputError, formats
+from anaphora import AnaphoraError, AnaphoraWarning, InputError, formats
 from anaphora.formats.documents import _archives
 from anaphora.text import segment
 
@@ -130,6 +130,15 @@ def test_a_scan_and_an_encrypted_pdf_are_refused():
         read(data.getvalue(), "pdf")
     with pytest.raises(InputError, match="encrypted"):
         read(sample("locked.pdf"), "pdf")
+
+
+def test_scanned_pages_among_others_are_reported():
+    pdf, data = pytest.importorskip("pypdfium2").PdfDocument(sample("ferry.pdf")), io.BytesIO()
+    for _ in range(2):
+        pdf.new_page(200, 200)
+    pdf.save(data)
+    with pytest.warns(AnaphoraWarning, match="2 of the 4 pages have no text"):
+        assert "Marta" in read(data.getvalue(), "pdf").text
 
 
 def test_damaged_files_do_not_stop_a_folder(tmp_path):

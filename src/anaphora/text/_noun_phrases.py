@@ -82,11 +82,14 @@ class Phrases:
         word = self._words[at]
         return self.is_name(at) or (word.upos in _NOMINAL and self._lower[at] not in _FUNCTION_WORDS)
 
+    def _is_form(self, at: int) -> bool:
+        return self._lower[at].rstrip(".") in _COMPANY_FORMS
+
     def _joins(self, at: int) -> bool:
         """Whether the word ties the two beside it into one name: *Bank of Leeds*, *Acme, Inc.*"""
         word = self._lower[at]
         if word == ",":
-            return self._lower[at + 1].rstrip(".") in _COMPANY_FORMS
+            return self._is_form(at + 1)
         is_hyphen = word == "-" and self._words[at - 1].end == self._words[at].start
         return is_hyphen or word in ("of", "&") or (word in PARTICLES and word not in _FUNCTION_WORDS)
 
@@ -97,6 +100,10 @@ class Phrases:
                 at += 1
             elif first < at < end - 1 and self._joins(at) and self.is_name(at + 1):
                 at += 2
+            elif (
+                first < at < end - 3 and self._lower[at : at + 3 : 2] == ["(", ")"] and self._is_form(at + 3)
+            ):
+                at += 4  # Tovik (UK) Ltd
             else:
                 break
         return (first, at) if at > first else None
@@ -196,7 +203,7 @@ class Phrases:
             or (start > first and lower[start - 1] not in _BEFORE_PARTY)
         ):
             return False
-        is_named = lower[after] in ("a", "an") or lower[stop - 1].rstrip(".") in _COMPANY_FORMS
+        is_named = lower[after] in ("a", "an") or self._is_form(stop - 1)
         rest = set(lower[after:end])
         return is_named and rest.isdisjoint(
             ("between", "shall", "will", "agrees", "desires", "wishes", "owns")

@@ -21,7 +21,8 @@ _BOOK_END = re.compile(_GUTENBERG.format("END"))
 _OLD_BOOK_END = re.compile(r"^End of (?:the |this )?Project Gutenberg", re.MULTILINE)
 _TITLE = re.compile(r"^Title: *(\S.*)", re.MULTILINE)
 _FRONT_MATTER = re.compile(
-    r"\A\ufeff?(---|\+\+\+)[ \t]*[\r\n]+(?=[\w#\"'-]+ ?[:= ])(?s:.){0,20000}?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])"
+    r"\A\ufeff?(---|\+\+\+)[ \t]*[\r\n]+(?=[\w#\"'-]+ ?[:= ])"
+    r"(?s:.){0,20000}?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])"
 )
 _TITLE_KEY = re.compile(r"""^title ?[:=] *["']?([^\s"'|>].*?)["']?[ \t\r]*$""", re.MULTILINE)
 _LONGEST_TITLE = 6

@@ -58,11 +58,14 @@ def _read_data(extract: Callable[[bytes], Document], source: Source) -> Iterator
     yield doc
 
 
+def read_pdf(source: Source) -> Iterator[Document]:
+    return _read_data(partial(from_pdf, warn=source.warn), source)
+
+
 read_markdown = partial(_read_text, "markdown")
 read_html = partial(_read_text, "html")
 read_vtt = partial(_read_text, "vtt")
 read_srt = partial(_read_text, "srt")
 read_eml = partial(_read_data, from_mail)
-read_pdf = partial(_read_data, from_pdf)
 read_docx = partial(_read_data, from_docx)
 read_epub = partial(_read_data, from_epub)

@@ -6,7 +6,7 @@ import ctypes
 import math
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from anaphora.document import Document, check_size
@@ -27,7 +27,7 @@ _FIXED = re.compile(rb"mono(?!type)|courier|consol|menlo|CMTT|SFTT", re.IGNORECA
 _FILE_NAME = re.compile(r"^Microsoft \w+ - |\.\w{3,4}$|^untitled", re.IGNORECASE)
 
 
-def from_pdf(data: bytes) -> Document:
+def from_pdf(data: bytes, warn: Callable[[str], None]) -> Document:
     try:
         import pypdfium2
     except ImportError:
@@ -50,6 +50,8 @@ def from_pdf(data: bytes) -> Document:
     doc = extracted(paragraphs(pages), None if _FILE_NAME.search(title) else title or None)
     if not any(map(str.isalpha, doc.text)):
         raise InputError("the PDF has no text; if it is a scan, run it through OCR first")
+    if 3 * (empty := pages.count([])) > len(pages):
+        warn(f"{empty} of the {len(pages)} pages have no text; if they are scans, run them through OCR")
     return doc
 
 

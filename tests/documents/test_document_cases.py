@@ -18,13 +18,6 @@ CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").re
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(resolver, case, tmp_path):
-    if case["kind"] in (
-        "general-term-merged-with-specific",
-        "acronym-of-common-noun",
-        "defined-term",
-        "table-row",
-    ):
-        pytest.xfail("the decoder does not use headings, definitions or rows yet")
     path = tmp_path / case.get("file", "case.txt")
     path.write_bytes(case["text"].encode())
     doc = resolver(next(formats.read(path)))

@@ -30,6 +30,7 @@ def found(doc):
         ('It runs from May 3, 2031 (the "Start Date").', "Start Date", "May 3, 2031", "term"),
         ("Tovik Ltd, hereinafter referred to as the Seller, sells.", "Seller", "Tovik Ltd", "term"),
         ('Tovik (UK) Ltd, a firm ("Seller"), sells.', "Seller", "Tovik (UK) Ltd", "term"),
+        ('Ada sells a boat to Eve Lind ("Buyer").', "Buyer", "Eve Lind", "term"),
         ("Tovik Ltd (hereinafter the Seller) sells.", "Seller", "Tovik Ltd", "term"),
         ('She left Tarnby, also known as the "Granite City".', "Granite City", "Tarnby", "alias"),
         ("Ida Marrow, alias Mrs. Finch, ran the shop.", "Mrs. Finch", "Ida Marrow", "alias"),

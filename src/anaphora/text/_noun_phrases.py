@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from anaphora.document import QUOTES, Span, Word
 from anaphora.english import ARTICLES, PARTICLES, PREPOSITIONS
 from anaphora.text import _lexicon
@@ -18,6 +20,10 @@ _COMPANY_FORMS = frozenset(
 )
 _DESCRIBES = frozenset({"a", "an", "having", "with", "whose", "located", "residing", "of"})
 _BEFORE_PARTY = frozenset({"between", "among", "and", "by", ":", ";", ",", ")", "whereas"})
+_TO_PARTY = frozenset({"to", "from", "with", "for", "and", "by"})
+_ROLE = re.compile(
+    r"(?!order|offer|letter|quarter|matter|number|fee).*(?:[eo]r|ee|ant)|landlord|company|client|agent"
+)
 _NOMINAL = ("NOUN", "PROPN", "ADJ", "NUM")
 _LONGEST = 12
 
@@ -164,6 +170,12 @@ class Phrases:
             return self._date(first, end)
         if party:
             return party
+        if names and names[-1][1] == end and _ROLE.fullmatch(lower[term[1] - 1]):
+            name = self.with_article(names[-1], first)
+            if name[0] > first and (
+                lower[name[0] - 1] in _TO_PARTY or self._words[name[0] - 1].upos == "VERB"
+            ):
+                return name
         near = self.before(first, end, alone=True)
         if near is None or lower[near[0] - 1] == "," or any(map(str.isdigit, lower[slice(*near)])):
             return None

@@ -25,11 +25,16 @@ class Source(NamedTuple):
     questions: list[Question]
 
 
-def _members(folder: Path, ending: str) -> dict[str, str]:
-    """The texts of the files with this ending in the folder's archive, by the rest of their names."""
-    with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
-        found = (member for member in archive if member.name.endswith(ending))
-        texts = {PurePosixPath(m.name).name: archive.extractfile(m).read().decode("utf-8-sig") for m in found}
+def members(folder: Path, ending: str, within: str = "") -> dict[str, str]:
+    """The texts of the files with this ending in the folder's archives, by the rest of their names."""
+    texts = {}
+    for path in folder.glob("*.tar.gz"):
+        with tarfile.open(path) as archive:
+            for each in archive:
+                if each.isfile() and each.name.endswith(ending) and within in each.name:
+                    texts[PurePosixPath(each.name).name] = (
+                        archive.extractfile(each).read().decode("utf-8-sig", "replace")
+                    )
     return {name.removesuffix(ending): texts[name] for name in sorted(texts)}
 
 
@@ -40,8 +45,8 @@ def _joined(parts: list[str], gap: str) -> tuple[str, list[Span]]:
 
 def fairytaleqa(folder: Path) -> Iterator[Source]:
     """An answer is a section of the tale."""
-    asked = _members(folder, "-questions.csv")
-    for name, table in _members(folder, "-story.csv").items():
+    asked = members(folder, "-questions.csv")
+    for name, table in members(folder, "-story.csv").items():
         rows = list(csv.DictReader(io.StringIO(table)))
         text, spans = _joined([row["text"].strip() for row in rows], "\n\n")
         sections = {row["section"]: span for row, span in zip(rows, spans, strict=True)}
@@ -55,7 +60,7 @@ def fairytaleqa(folder: Path) -> Iterator[Source]:
 
 def qmsum(folder: Path) -> Iterator[Source]:
     """An answer is a run of turns. A meeting has no title, and its marks such as `{pause}` are taken out."""
-    for record in _members(folder, ".json").values():
+    for record in members(folder, ".json").values():
         meeting = json.loads(record)
         turns = [
             f"{turn['speaker']}: {' '.join(re.sub(r'[{][a-z]+[}]', '', turn['content']).split())}"

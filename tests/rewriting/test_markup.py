@@ -95,3 +95,15 @@ def test_a_result_with_markup_among_its_words():
     words = [Word(*match.span(), match[0]) for match in re.finditer(r"\w+|\*\*|\S", doc.text)]
     old = replace(doc, words=words, sentences=[Sentence(0, 7), Sentence(7, len(words))])
     assert rewrite(old).text == "The **big** pump hums. Oil the big pump, not `it`."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I bought the Tovik kettle last week. It's lid broke on the first day.",
+        "The Tovik kettle fell on it's side.",
+        "Ana packed a lamp and took the bag with her.",
+    ],
+)
+def test_what_only_the_tags_show_has_to_stay(resolver, text):
+    assert rewrite(resolver(text), threshold=0).text == text

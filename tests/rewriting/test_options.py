@@ -229,7 +229,7 @@ def test_quotations_can_be_left():
 
 
 def test_the_confidence_in_the_name_overrules_the_links():
-    doc = marked("{1 Ana} sat. {1@0.95 She} read. {1@0.3 She} left.")
+    doc = marked("{1 Ana} sat. {1@0.8 She} read. {1@0.7 She} left.")
     _, first, second = doc.chains[0].mentions
     first.name_confidence, second.name_confidence = 0.4, 0.8
     assert rewrite(doc).text == "Ana sat. She read. Ana left."
@@ -239,3 +239,8 @@ def test_a_name_from_the_cast_wins():
     doc = marked("{1 Dr. Ana Oke} sat. {1 She} read.")
     doc.chains[0].name, doc.chains[0].attributes["name"] = "Ana", "given"
     assert rewrite(doc).text.endswith("Ana read.")
+
+
+def test_it_is_doubted_far_from_its_name():
+    near, far = (marked("{1 The lamp} fell. " + "Ana sat. " * gap + "{1@0.8 It} broke.") for gap in (0, 2))
+    assert (len(rewrite(near).edits), len(rewrite(far).edits)) == (1, 0)

@@ -12,7 +12,7 @@ from math import exp
 from pathlib import Path
 
 from anaphora.document import Chain, Document
-from anaphora.english import ARTICLES, capitalised, definite, lemma, singular_verb
+from anaphora.english import ARTICLES, capitalised, definite, lemma, plural_noun
 from anaphora.errors import InputError
 from anaphora.followup._cues import Cues, History
 from anaphora.followup._slots import Slot, slots
@@ -160,7 +160,7 @@ def _of_pronoun(talk: Talk, slot: Slot, topic: Topic, name: str) -> Iterator[Edi
     words, plural = list(doc.words), topic.plural
     if slot.kind == "they" and name.startswith(("a ", "an ")) and topic.head == topic.end - 1:
         kind, _, noun = name.partition(" ")[2].rpartition(" ")
-        name, plural = f"{kind} {singular_verb(noun)}".lstrip(), True  # "What is an eel? Where do they live?"
+        name, plural = f"{kind} {plural_noun(noun)}".lstrip(), True  # "What is an eel? Where do they live?"
     if talk.tree.relation(slot.head) == "expl":
         words[slot.head] = replace(words[slot.head], deprel="nsubj")
     chain = Chain(0, [doc.mention_of_words(slot.first, slot.end)], number="plural" if plural else "singular")

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from enum import IntEnum
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -88,7 +88,7 @@ class Cutter:
             return Seam.SECTIONS
         if unit[0].kind == "heading" or unit[0].is_header or self._looks_like_heading(unit[0]):
             is_whole = following[0].kind in ("code", "item", "cell")
-            fits = is_whole and self._measure(following[0].start, following[-1].end) <= self._size
+            fits = is_whole and self._is_within(following[0].start, following[-1].end)
             return Seam.LEAD_IN if fits else Seam.PARTS
         if following[0].continues:
             word = self._source.words_in(following[0].start, following[0].end)[0]
@@ -126,16 +126,21 @@ class Cutter:
             yield start, cut.end
             start, covered = self._overlap_start(start, cut), cut.resume
 
+    def _limit(self, start: int, end: int) -> int:
+        """`end`, or an earlier offset that is too far already, so that no long stretch is measured."""
+        window = 2 * self._size
+        while start + window < end and self._measure(start, start + window) <= self._size:
+            window *= 2
+        return min(start + window, end)
+
+    def _is_within(self, start: int, end: int) -> bool:
+        return self._limit(start, end) == end and self._measure(start, end) <= self._size
+
     def _reach(self, start: int, cuts: list[Cut], first: int) -> list[Cut]:
         """The cuts from number `first` on that fit before any name is added, up to the section's end."""
-        count = 1
-        while first + count < len(cuts) and self._measure(start, cuts[first + count - 1].end) <= self._size:
-            count *= 2
-            if any(cut.seam == Seam.SECTIONS for cut in cuts[first : first + count]):
-                break
-        near = cuts[first : first + count]
-        near = near[: next((n + 1 for n, cut in enumerate(near) if cut.seam == Seam.SECTIONS), count)]
-        return near[: bisect_left(near, True, key=lambda cut: self._measure(start, cut.end) > self._size)]
+        near = cuts[first : bisect_right(cuts, self._limit(start, cuts[-1].end), key=_END)]
+        near = near[: next((n + 1 for n, cut in enumerate(near) if cut.seam == Seam.SECTIONS), None)]
+        return near[: bisect_left(near, True, key=lambda cut: not self._is_within(start, cut.end))]
 
     def _best(self, start: int, covered: int, fits: _Fits) -> Cut | None:
         first = bisect_right(self._cuts, covered, key=_END)
@@ -159,16 +164,13 @@ class Cutter:
 
     def _between_words(self, start: int, cuts: list[Cut], fits: _Fits) -> Cut:
         """The last cut between words that fits, or the first if not even one word does."""
-        limit, window = cuts[-1].end, 8 * self._size + _LONGEST_WORD
-        while start + window < limit and self._measure(start, start + window) <= self._size:
-            window *= 2
-        stop = min(limit, start + window)
+        stop = min(self._limit(start, cuts[-1].end) + _LONGEST_WORD, cuts[-1].end)
         first, end = self._source.words_in(start, stop)
         found = {cut.end: cut for cut in (self._before(word, Seam.WORDS) for word in range(first + 1, end))}
         for block in self._source.prose.blocks_in(start, stop):
             if block.kind == "code":
-                spaces = self._between(_SPACE, max(start, block.start), min(stop, block.end), Seam.WORDS)
-                found |= {cut.end: cut for cut in spaces}
+                spaces = self._between(_SPACE, max(start, block.start), block.end, Seam.WORDS)
+                found |= {cut.end: cut for cut in takewhile(lambda cut: cut.end < stop, spaces)}
         found = {
             end: cut._replace(seam=Seam(cut.end < cut.resume)) for end, cut in found.items() if end > start
         }

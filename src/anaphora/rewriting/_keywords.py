@@ -1,13 +1,15 @@
 """The words that a passage is about, for a search that matches words.
 
 A question asks what someone *did find*, where the text has *found*, so verbs are given in their dictionary
-form. A subject that the passages around it also dwell on counts for more than one that comes up in passing.
+form, and a noun in each number that the document has it in. A subject that the passages around it
+also dwell on counts for more than one that comes up in passing.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from math import log
 
 from anaphora.document import Word
@@ -29,6 +31,10 @@ def keywords(passages: Sequence[Sequence[Word]]) -> Iterator[list[str]]:
     ]
     counts = [Counter(term for term, _ in found) for found in terms]
     spread = Counter(term for count in counts for term in count)
+    forms: dict[str, dict[str, None]] = {}
+    for term, word in chain.from_iterable(terms):
+        if word.upos == "NOUN":
+            forms.setdefault(term, {})[word.text.lower()] = None
     for number, words in enumerate(passages):
         near = [
             (counts[number + step], w) for step, w in _NEARNESS.items() if 0 <= number + step < len(counts)
@@ -41,7 +47,7 @@ def keywords(passages: Sequence[Sequence[Word]]) -> Iterator[list[str]]:
         subjects = sorted(weights, key=weights.__getitem__, reverse=True)[: len(words) // _WORDS_EACH]
         written = {word.text.lower() for word in words}
         verbs = (term for term, word in terms[number] if word.upos == "VERB" and term not in written)
-        yield list(dict.fromkeys([*subjects, *verbs]))
+        yield list(dict.fromkeys([*(form for term in subjects for form in forms.get(term, [term])), *verbs]))
 
 
 def _is_word(term: str) -> bool:

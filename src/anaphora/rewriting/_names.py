@@ -12,10 +12,10 @@ from typing import Literal, get_args
 from anaphora.document import Chain, Span
 from anaphora.english import PARADIGMS, Name, best_mention, initials, is_variant, parse_name, possessive
 from anaphora.errors import InputError
-from anaphora.rewriting._phrases import Phrase, ends_in_plural, is_clause, phrase_of
+from anaphora.rewriting._phrases import Phrase, ends_in_plural, is_clause, is_quantified, phrase_of
 from anaphora.rewriting._places import is_possessive
 from anaphora.rewriting._source import Occurrence, Source
-from anaphora.rewriting._trust import Routes, Trust, own_confidence
+from anaphora.rewriting._trust import Routes, Trust, own_confidence, reliability
 from anaphora.rewriting._wording import wording
 
 Names = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str] | Callable[[Chain], str | None]
@@ -64,7 +64,7 @@ class Referent:
         occurrences = source.by_chain[chain.id]
         self.phrases = {found: phrase for found in occurrences if (phrase := phrase_of(source, found))}
         self._source, self._occurrences = source, occurrences
-        self.best = self._best(source, chain)
+        self.best = self._with_article(self._best(source, chain))
         self.given = given or _outside_name(source, chain)
         self._antecedents = [found for found in occurrences if not found.pronoun]
 
@@ -72,6 +72,8 @@ class Referent:
         phrases = list(self.phrases.values())
         if len(phrases) < 2:
             return next(iter(phrases), None)
+        # The capitals of a heading make a name of any words.
+        phrases = [phrase for phrase in phrases if not source.is_in_heading(phrase.head)] or phrases
         exact = next((phrase for phrase in phrases if phrase.origin.mention.text == chain.name), None)
         phrases = [phrase for phrase in phrases if phrase.proper] or phrases
         if phrases[0].proper and len(phrases) >= _WELL_KNOWN:
@@ -80,6 +82,16 @@ class Referent:
             return exact
         best = best_mention(source.doc, replace(chain, mentions=[p.origin.mention for p in phrases]))
         return next(phrase for phrase in phrases if phrase.origin.mention is best)
+
+    def _with_article(self, best: Phrase | None) -> Phrase | None:
+        """*The Platform*, if the text says so, where the chain's name is the bare term that was defined."""
+        if best is None or best.origin.chain.entity_type == "person":
+            return best
+        own = self._lower(best)
+        bare, definite = (
+            [p for p in self.phrases.values() if self._lower(p) == words] for words in (own, ["the", *own])
+        )
+        return definite[0] if 2 * len(definite) >= len(bare) else best
 
     def _commonest(self, phrases: list[Phrase]) -> Phrase:
         usual = Counter(tuple(self._lower(phrase)) for phrase in phrases).most_common(1)[0][0]
@@ -95,7 +107,7 @@ class Referent:
         """Whether a phrase is surely the best one in short: *Oke*, *WHO* or *Acme*, but no general term."""
         assert self.best
         own, best = self.parsed(phrase), self.parsed(self.best)
-        if not (own and best and len(own.parts) < len(best.parts)):
+        if not (own and best and len(own.parts) < len(best.parts) and len(best.parts[-1]) > 1):
             return False
         if self._source.words[phrase.head].text.isupper() and len(own.parts) == 1:
             return own.parts[0].upper() in initials([self._source.words[w].text for w in self.best.words])
@@ -110,7 +122,7 @@ class Referent:
         if self._source.is_in_heading(self.best.head):
             return False  # Capitals make any noun there look like a name.
         if phrase.proper:
-            return self.is_short_form(phrase)
+            return self.is_short_form(phrase) and not self._source.words[self.best.words[-1]].text.islower()
         is_named_kind = phrase.origin.chain.entity_type in (None, "person", "organization", "place")
         return is_named_kind and len(phrase.words) == 2 and confidence >= _SURE_OF_A_DESCRIPTION
 
@@ -145,7 +157,7 @@ class Referent:
         to_any, to_best = self._routes
         (near, confidence), (form, of_best) = to_any[found], to_best[found]
         if self.best.proper and found.mention.name_confidence is not None:
-            of_best = found.mention.name_confidence
+            of_best = min(found.mention.name_confidence, own_confidence(found))
         if not found.pronoun:
             return self.best, of_best
         # Another name of a thing or a group may be that of a part, however sure the model is.
@@ -153,9 +165,11 @@ class Referent:
             self.phrases[near].proper and to_best[near][0] is not near and not _is_one_person(self.best)
         )
         is_other_name = is_other_name and not near.mention.text.isupper()
+        is_thing = found.chain.entity_type not in (None, "person")
+        is_doubtful = of_best < _SURE_OF_THE_NAME or (is_thing and to_best[near][1] < _SURE_OF_A_DESCRIPTION)
         if (
             is_other_name
-            or (of_best < _SURE_OF_THE_NAME and to_best[near][0] is not near)
+            or (is_doubtful and to_best[near][0] is not near)
             or not _agrees(self._source, self.best, found)
         ):
             return self.phrases[near], confidence
@@ -237,7 +251,7 @@ class Namer:
         naming: Naming | None
         if entity.given:
             naming = self._given(entity, found)
-        elif antecedent and is_clause(self._source, antecedent):
+        elif antecedent and (is_clause(self._source, antecedent) or is_quantified(self._source, antecedent)):
             return None
         elif entity.best:
             phrase, confidence = entity.phrase_for(found)
@@ -246,6 +260,10 @@ class Namer:
             naming = self._from_phrase(phrase, confidence, found, depth)
         else:
             naming = self._from_members(entity, found, depth) or self._from_speaker(found)
+        if naming and not entity.given:
+            naming = replace(
+                naming, confidence=naming.confidence * reliability(self._source, found, antecedent)
+            )
         return naming if naming and naming.confidence >= self._threshold else None
 
     def _short(self, entity: Referent) -> Phrase | None:
@@ -367,9 +385,11 @@ def _agrees(source: Source, phrase: Phrase, found: Occurrence) -> bool:
     if not found.pronoun or found.pronoun.paradigm.person < 3:
         return True
     paradigm = found.pronoun.paradigm
+    is_he_or_she = not source.genders_of(found.chain).isdisjoint(("feminine", "masculine"))
+    if paradigm.gender == "neuter" and phrase.proper and is_he_or_she and found.chain.entity_type == "person":
+        return False
     if paradigm.number == "singular":
         return not phrase.plural or (phrase.proper and (not phrase.conjuncts or paradigm.gender == "neuter"))
     if phrase.plural:
         return True
-    is_he_or_she = not source.genders_of(found.chain).isdisjoint(("feminine", "masculine"))
     return not is_he_or_she and (phrase.proper or found.chain.entity_type not in _NEVER_THEY)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
-from anaphora.english import DEMONSTRATIVES, POSSESSIVES, PREPOSITIONS, likely_head, parse_name
-from anaphora.rewriting._source import Occurrence, Source
+from anaphora.english import ARTICLES, DEMONSTRATIVES, POSSESSIVES, PREPOSITIONS, likely_head, parse_name
+from anaphora.rewriting._source import FILLERS, Occurrence, Source
 
 _SHORT = 7
 """A description with more words loses its prepositional phrases."""
@@ -19,7 +19,8 @@ _QUANTIFIERS = frozenset(
 )
 _SAYS_NOTHING = DEMONSTRATIVES | frozenset(
     """one ones other others another some all both many much more several half here there now then today
-    tomorrow yesterday tonight who whom lot lots bit rest same the a an""".split()
+    tomorrow yesterday tonight who whom lot lots bit rest same thing things
+    stuff the a an""".split()
 )
 _DEFINITE = frozenset("the these those my your his her its our their".split())
 _COMMENT_MARKS = frozenset({",", ";", ":", "(", "[", "—", "–", "--", "...", "…"})
@@ -87,6 +88,10 @@ def is_predicate(source: Source, found: Occurrence) -> bool:
         before = source.tree.lower(found.first - 1)
         return before in _BE and source.tree.lower(found.first - 2) not in ("there", "here")
     tree = source.tree
+    if any(source.tag(subject) == "WP" for subject in tree.children(head, "nsubj")) and tree.is_question(
+        head
+    ):
+        return False  # *What is **rye**?*
     is_role = any(tree.lower(marker) == "as" for marker in tree.children(head, "case"))  # *as captain*
     is_role = (
         is_role and not _is_capitalised(source, head) and tree.lower(found.first - 2) not in ("such", "well")
@@ -115,7 +120,27 @@ def phrase_of(source: Source, found: Occurrence) -> Phrase | None:
         return None
     if conjuncts and any(source.words[word].text in ("or", "nor") for word in words):
         return None
+    if _is_garbled(source, words):
+        return None
     return Phrase(found, tuple(words), head, proper, plural, conjuncts)
+
+
+def _is_garbled(source: Source, words: list[int]) -> bool:
+    """Whether some words stop short of a name's end, or hold a stammer or half a pair of marks."""
+    texts, last = [source.words[word].text for word in words], words[-1]
+    if source.code_at(last):
+        return last + 1 < len(source.words) and source.code_at(last) == source.code_at(last + 1)
+    is_cut = source.tree.lower(last + 1) == "(" and not source.gap_before(last + 1)  # influenza A(H1N1)
+    has_no_noun = len(words) > 2 and source.tag(last) in ("JJ", "DT") and source.words[last].text.islower()
+    stammers = any(
+        one.islower() and (one == other or {one, other} <= ARTICLES) for one, other in pairwise(texts)
+    )
+    return is_cut or has_no_noun or stammers or texts.count('"') % 2 == 1
+
+
+def is_quantified(source: Source, found: Occurrence) -> bool:
+    """Whether a mention is like *each party*, so that a pronoun after it stands for no one thing."""
+    return source.tree.lower(found.first) in ("each", "every", "any", "no", "either", "neither")
 
 
 def _is_capitalised(source: Source, word: int) -> bool:
@@ -157,7 +182,11 @@ def _without_comments(source: Source, first: int, end: int, head: int) -> list[i
         if tree.relation(word) in _COMMENTS and not _continues_name(source, word)
     }
     resumes = {tree.phrase(word)[0] for word in tree.children(head, "conj") if word < end}
-    kept, dropping = list(range(first, head + 1)), False
+    kept, dropping = [], False
+    for word in range(first, head + 1):  # An aside may come before the head too.
+        dropping = dropping or (source.words[word].text == "(" and bool(source.gap_before(word)))
+        kept += [word] * (not dropping or word == head)
+        dropping = dropping and source.words[word].text != ")" and word != head
     for word in range(head + 1, end):
         text = source.words[word].text
         after_aside = text == "and" and source.words[word - 1].text in (",", ")") and not resumes
@@ -185,6 +214,8 @@ def _continues_name(source: Source, word: int) -> bool:
 
 def _opens_comment(source: Source, word: int) -> bool:
     text = source.words[word].text
+    if source.code_at(word):
+        return False
     if text in _COMMENT_WORDS:
         return source.tag(word) != "DT"
     if text in ("-", "–"):
@@ -211,7 +242,7 @@ def _is_list_comma(source: Source, first: int, comma: int, end: int) -> bool:
 def _trimmed(source: Source, words: list[int]) -> list[int]:
     """The words without markup, a possessive ending, or punctuation whose other half is gone."""
     texts = {word: source.words[word].text for word in words}
-    words = [word for word in words if not source.is_markup(word)]
+    words = [word for word in words if not source.is_markup(word) and texts[word] not in FILLERS]
     while words:
         opener, closer = texts[words[0]], texts[words[-1]]
         inner = [texts[word] for word in words[1:-1]]

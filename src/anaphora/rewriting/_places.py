@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES
-from anaphora.english import PREPOSITIONS, Pronoun, is_auxiliary, is_clitic, pronoun
-from anaphora.rewriting._source import Occurrence, Source
+from anaphora.english import PARADIGMS, PREPOSITIONS, Pronoun, is_auxiliary, is_clitic, pronoun
+from anaphora.rewriting._source import FILLERS, Occurrence, Source
 
 _CANNOT_BE_OWNED = frozenset(
     """the a an this that these those my your his her its our their some any no another each to of in on at
@@ -15,6 +17,11 @@ _CANNOT_BE_OWNED = frozenset(
 )
 _TAKES_OBJECT_AND_VERB = frozenset("let lets letting make makes made help helps helped".split())
 _FORMULAS = frozenset({("you", "know"), ("i", "mean"), ("you", "see")})
+_IDIOM = re.compile(
+    r"meanings? (?:\w+ )?(?:given|ascribed|assigned|attributed) to \[|of \[its\] kind|worth \[it\]"
+    r"|in \[(?:its|their)\] (?:entirety|own right)|(?:would|'d) (?:\w+ )?appreciate \[it\]"
+    r"|as \[it\] (?:were|happens|turns)"
+)
 _ALSO_CONJUNCTIONS = frozenset({"as", "after", "before", "like"})
 _FINITE = ("VBD", "VBZ", "VBP", "VBN", "MD")
 _JOINS_PRONOUNS = ("/", "or")
@@ -91,6 +98,9 @@ def must_stay(source: Source, found: Occurrence) -> bool:
         return True
     return (
         _is_misspelt_its(source, word)
+        or _is_in_an_idiom(source, word)
+        or _is_false_start(source, word)
+        or _goes_along(source, found)
         or _is_part_of_a_token(source, word)
         or _is_word_about_words(source, word)
         or tree.relation(word) in ("expl", "reparandum")
@@ -98,6 +108,40 @@ def must_stay(source: Source, found: Occurrence) -> bool:
         or (after == "who" and "subject" in found.pronoun.cases)
         or (form in ("you", "we", "us") and after in ("guys", "people", "two", "lot", "folks"))
     )
+
+
+def _is_in_an_idiom(source: Source, word: int) -> bool:
+    around = [source.tree.lower(number) for number in range(word - 4, word + 3)]
+    around[4] = f"[{around[4]}]"
+    return _IDIOM.search(" ".join(around)) is not None
+
+
+def _is_false_start(source: Source, word: int) -> bool:
+    """Whether a speaker says the pronoun twice, or breaks off for another: *it, uh, it*, *it's they're*."""
+    lower = source.tree.lower
+    for step in (-1, 1):
+        other, has_verb = word + step, False
+        while abs(other - word) < 5 and (lower(other) in (*FILLERS, ",") or is_clitic(lower(other))):
+            other, has_verb = other + step, has_verb or is_clitic(lower(other))
+        is_subject = lower(other) in PARADIGMS and is_clitic(lower(max(word, other) + 1))
+        is_next_clause = (
+            other == word + 2 * step and lower(word + step) == ","
+        )  # "If you drop it, it breaks."
+        if (lower(other) == lower(word) and not is_next_clause) or (has_verb and is_subject):
+            return True
+    return False
+
+
+def _goes_along(source: Source, found: Occurrence) -> bool:
+    """In *Ana took it with her*, a name would be someone else."""
+    tree = source.tree
+    if tree.lower(found.first - 1) != "with" or tree.role(found.first) != "oblique":
+        return False
+    subject = tree.subject(tree.clause(found.first))
+    if subject is None or subject > found.first:
+        return False
+    before = source.occurrences_in(source.words[max(subject - 8, 0)].start, found.mention.start)
+    return any(other.chain is found.chain and other.mention.head == subject for other in before)
 
 
 def _is_misspelt_its(source: Source, word: int) -> bool:

@@ -150,6 +150,8 @@ def can_expand(source: Source, phrase: Phrase, naming: Naming) -> bool:
         return False
     if tree.children(phrase.head, "appos") or tree.lower(first - 1) in _INTRODUCES_A_NAME:
         return False
+    if "\n" in source.gap_before(first) and "\n" in source.gap_before(end):
+        return False  # A signature
     start, stop = source.words[first].start, source.words[end - 1].end
     if any(start - 3 <= name_end and name_start <= stop + 3 for name_start, name_end in naming.spans):
         return False

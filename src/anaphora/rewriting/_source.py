@@ -6,12 +6,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from anaphora.document import OPENING_QUOTES, Block, Chain, Document, Gender, Mention, Quotation, Span, Word
 from anaphora.english import PRONOUNS, Pronoun, Tree, pronoun
 from anaphora.errors import InputError
 from anaphora.text import Definition, Prose, definitions, is_foreign, quotations, segment
 
+FILLERS = frozenset("uh um er erm eh mm hmm".split())
 _OPENS_SENTENCE = frozenset(".!?:([#>|•…") | OPENING_QUOTES
 
 
@@ -160,6 +162,11 @@ class Source:
             if " ".join(term) in (used, used.removesuffix("s")):
                 return terms[term]
         return []
+
+    def is_halting(self, word: int) -> bool:
+        """Whether the words around one are unedited speech, with fillers and repeats."""
+        near = [self.tree.lower(number) for number in range(word - 12, word + 12)]
+        return any(one in FILLERS or (one == other and one.isalpha()) for one, other in pairwise(near))
 
     def is_foreign(self, word: int) -> bool:
         """Whether a word's sentence is in another language, where *he* and *it* may be other words."""

@@ -8,12 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from anaphora.rewriting._source import Occurrence
+from anaphora.rewriting._source import Occurrence, Source
 
 Routes = dict[Occurrence, tuple[Occurrence, float]]
 
 _SURE = 0.9
 """A link this sure adds no doubt to an earlier one, or a long run of pronouns would fade for no reason."""
+
+_BY_DISTANCE = (0.95, 0.85, 0.7)
+"""By the sentences between a pronoun and the last words for its entity."""
+
+_HALTING = 0.75
+"""In unedited speech."""
 
 
 class Trust:
@@ -46,6 +52,22 @@ def _extended(route: tuple[Occurrence, float], link: Occurrence) -> tuple[Occurr
     goal, confidence = route
     own = own_confidence(link)
     return goal, min(own, confidence) if max(own, confidence) >= _SURE else own * confidence
+
+
+def reliability(source: Source, found: Occurrence, antecedent: Occurrence | None) -> float:
+    """How much of the model's confidence holds for *it* and *they*, where it is too sure of itself."""
+    if (
+        not found.pronoun
+        or found.mention.confidence is None
+        or found.pronoun.paradigm.forms[0] not in ("it", "they")
+    ):
+        return 1.0
+    sentences = (
+        abs(source.tree.sentence(found.first) - source.tree.sentence(antecedent.first)) if antecedent else 0
+    )
+    return _BY_DISTANCE[min(sentences, len(_BY_DISTANCE) - 1)] * (
+        _HALTING if source.is_halting(found.first) else 1
+    )
 
 
 def own_confidence(found: Occurrence) -> float:

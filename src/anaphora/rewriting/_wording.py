@@ -15,7 +15,8 @@ _DETERMINERS = frozenset(
 )
 _NUMBERS = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty"
 _AMOUNT = re.compile(
-    r"(?:a few|(?:a couple|a lot|lots|a number) of|several|some|(?:so )?many|one) (?!of |hundred|thousand)"
+    r"(?:a few|(?:a couple|a lot|lots|a number) of|several|some|both|(?:so )?many|one) "
+    r"(?!of |the |hundred|thousand)"
 )
 _COUNTED = re.compile(rf"(?:(?:about|around|nearly|over|at least|more than) )?((?:{_NUMBERS}|[\d,]+) .*)")
 _ALWAYS_CAPITAL = frozenset(
@@ -92,7 +93,10 @@ def _is_common_word(source: Source, phrase: Phrase, word: int) -> bool:
     lower, upos = source.tree.lower(word), source.words[word].upos
     if upos == "PROPN" or (phrase.proper and (upos is None or word == phrase.head)):
         return not phrase.proper and (lower in source.spellings or len(phrase.words) == 1)
-    if phrase.proper and lower.rstrip(".") in TITLES:
+    is_titled = (
+        all(source.words[other].text[:1].isupper() for other in phrase.words[1:]) and word != phrase.head
+    )
+    if is_titled or (phrase.proper and lower.rstrip(".") in TITLES):
         return False
     if lower in source.spellings:
         return True
@@ -125,6 +129,11 @@ def _is_bare_but_specific(source: Source, phrase: Phrase) -> bool:
     tree, head = source.tree, phrase.head
     if tree.lower(phrase.words[0]) in _DETERMINERS or tree.children(head, "det", "nmod:poss", "nummod"):
         return False
+    if phrase.plural and any(
+        child > phrase.words[-1] and tree.lower(phrase.words[-1] + 1) != ","
+        for child in tree.children(head, "acl")
+    ):
+        return True  # *Patients who cough* are not all patients.
     role = tree.role(head)
     if role != "object" and not (phrase.plural and role in ("subject", "oblique", "indirect-object")):
         return False

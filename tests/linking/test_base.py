@@ -95,3 +95,17 @@ def test_files_that_are_no_usable_base(base, tmp_path):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="format 99"):
         SQLiteBase(path)
+
+
+def test_addresses_come_back_whether_written_out_as_in_format_1_or_not(tmp_path):
+    urls = ["https://en.wikipedia.org/wiki/S%C3%A3o_Paulo", "https://example.org/wiki", "", "0"]
+    urls.append("https://www.wikidata.org/wiki/Special:GoToLinkedPage/enwiki/Q5")
+    entities = [Entity(f"Q{number}", "São Paulo", url=url) for number, url in enumerate(urls, 1)]
+    build_base(entities, path := tmp_path / "base.sqlite")
+    with SQLiteBase(path) as base:
+        assert list(base) == entities
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executemany("UPDATE entities SET url = ? WHERE id = ?", [(e.url, e.id) for e in entities])
+        database.execute("PRAGMA user_version = 1")
+    with SQLiteBase(path) as base:
+        assert list(base) == entities

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from anaphora.errors import InputError
 from anaphora.evaluation._linking import measure_linking
+from anaphora.linking import read_fb15k, read_nsi
 from anaphora.linking._starter import read_namenet, starter_entities
 from anaphora.text import align
 
@@ -49,3 +52,24 @@ def test_the_starter_base_takes_no_restricted_text_and_no_unused_title(resolved,
     (entity,) = starter_entities(read_namenet(tmp_path), docs, table)
     assert entity.names == ("Tarn River", "Tarn", "No", "Great Tarn")
     assert entity.url == "https://en.wikipedia.org/wiki/Tarn_River"
+
+
+def test_the_starter_base_takes_names_from_fb15k_and_brands_from_nsi(tmp_path):
+    def entry(id, label, *aliases):
+        url = f"https://en.wikipedia.org/wiki/{label.replace(' ', '_')}"
+        fields = {"wikidata_id": id, "label": label, "alternatives": aliases, "wikipedia": url}
+        return fields | {"description": "a college"}
+
+    listed = [entry("Q1", "Tarn College", "TCM", "The Pit", "Tarn College of Art"), entry("Q2", "carpentry")]
+    (tmp_path / "fb.json").write_text(json.dumps(dict(enumerate(listed))))
+    brands = [("Q3", "Oru Bank"), ("Q3", "Oru"), ("Q1", "Campus Shop"), ("Q4", "大学")]
+    items = [
+        {"locationSet": {"include": ["pe"]}, "tags": {"brand": n, "brand:wikidata": q}} for q, n in brands
+    ]
+    (tmp_path / "brands/shop").mkdir(parents=True)
+    (tmp_path / "brands/shop/books.json").write_text(json.dumps({"items": items}))
+    college, firm = starter_entities([], [], {}, read_fb15k(tmp_path / "fb.json"), read_nsi(tmp_path))
+    assert (college.names, college.type) == (("Tarn College", "TCM", "Tarn College of Art"), "organization")
+    assert (firm.names, firm.description) == (("Oru", "Oru Bank"), "books company")
+    with pytest.raises(InputError, match=r"books\.json: not FB15k"):
+        read_fb15k(tmp_path / "brands/shop/books.json")

@@ -2,6 +2,7 @@ import copy
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from discourse.notation import described
 from hypothesis import given, strategies as st
 
 from anaphora.document import Chain, Document, Link, Mention
@@ -177,3 +178,33 @@ def test_any_mention_text_is_accepted(base, texts, entity_type):
     for linked in link_across([Linker(base)(doc), doc]):
         assert [chain.mentions for chain in linked.chains] == [chain.mentions for chain in doc.chains]
         assert all(chain.collection_id != "" for chain in linked.chains)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[The University of Illinois at Chicago|organization] is large.", "Q955764"),
+        ("[Blair|person] opened the door.", None),
+        ("[Blair|person] flew to London.", None),
+        ("[Prime Minister Blair|person] spoke.", "Q9545"),
+        ("[Tony Blair|person] spoke.", "Q9545"),
+        ("[BA|organization] wrote to us.", None),
+        ("[John Smith|person] wrote to us.", None),
+        ("[Robin Lee|person] wrote to us.", None),
+        ("[Plato|person] wrote.", "Q859"),
+        ("[Apex|organization] wrote to us.", None),
+        ("[Tesco|organization] wrote to us.", "Q487494"),
+        ("We ate at [McDonald's|organization].", "Q38076"),
+        ("[Russia|place] is large.", "Q159"),
+        ("We swam at [Long Beach, CA|place].", "Q16739"),
+        ("We swam at [Long Beach, NY|place].", None),
+    ],
+)
+def test_the_starter_base_links_a_name_only_as_far_as_it_tells(resolved, text, expected):
+    assert ids(Linker()(resolved(text))) == [expected]
+
+
+def test_a_name_that_is_only_a_piece_of_a_longer_one_is_not_linked():
+    treaty = "[t:abstract Treaty/NNP of/IN/case>Paris [p:place Paris/NNP/nmod>Treaty ] ]"
+    assert Linker()(described(treaty)).chains[1].link is None
+    assert Linker()(described(treaty, "[p:place Paris/NNP/nsubj>grew ] grew/VBD")).chains[1].link.id == "Q90"

@@ -21,7 +21,9 @@ from anaphora.linking import (
     build_base,
     is_base,
     read_entities,
+    read_fb15k,
     read_namenet,
+    read_nsi,
     read_wiki_map,
     starter_entities,
 )
@@ -61,6 +63,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     starter.add_argument("--namenet", required=True, type=Path, metavar="DIR", help="Namenet's YAML files")
     starter.add_argument("--gum", required=True, type=Path, metavar="DIR", help="GUM's training documents")
     starter.add_argument("--wiki-map", required=True, type=Path, metavar="FILE", help="GUM's wiki_map.tab")
+    starter.add_argument("--fb15k", type=Path, metavar="FILE", help="FB15k's entity2wikidata.json")
+    starter.add_argument("--nsi", type=Path, metavar="DIR", help="the Name Suggestion Index's data folder")
     starter.set_defaults(action=_build_starter)
     for each in (build, starter):
         each.add_argument(
@@ -111,9 +115,12 @@ def _build(args: argparse.Namespace) -> int:
 
 
 def _build_starter(args: argparse.Namespace) -> None:
-    check_not_input(args.output, [args.wiki_map, *args.namenet.glob("*"), *args.gum.glob("*")])
+    folders = filter(None, (args.namenet, args.gum, args.nsi))
+    inputs = [args.wiki_map, args.fb15k, *(path for folder in folders for path in folder.rglob("*"))]
+    check_not_input(args.output, filter(None, inputs))
     wiki_map = read_wiki_map(args.wiki_map)
-    entities = starter_entities(read_namenet(args.namenet), formats.read(args.gum), wiki_map)
+    fb15k, nsi = read_fb15k(args.fb15k) if args.fb15k else [], read_nsi(args.nsi) if args.nsi else []
+    entities = starter_entities(read_namenet(args.namenet), formats.read(args.gum), wiki_map, fb15k, nsi)
     _write(entities, args.output, CREDIT)
 
 

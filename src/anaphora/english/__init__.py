@@ -26,7 +26,7 @@ from anaphora.english._inflection import (
     reinflect,
     singular_verb,
 )
-from anaphora.english._lemmas import lemma
+from anaphora.english._lemmas import is_ordinary_word, lemma
 from anaphora.english._names import (
     ARTICLES,
     PARTICLES,

@@ -40,3 +40,8 @@ def lemma(word: Word) -> str:
     if form in lemmas and word.xpos in ("VB", "VBP"):  # They *found* a town, and *lay* bricks.
         return form
     return lemmas[0] or (plural_verb(form) if word.xpos in ("NNS", "VBZ") else form)
+
+
+def is_ordinary_word(text: str) -> bool:
+    """Whether the dictionary has the word in lower case: *shell* and *heroes*, but not *Nokia*."""
+    return any(f"{text.lower()},{kind}" in _table() for kind in _CLASSES.values())

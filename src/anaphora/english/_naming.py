@@ -110,7 +110,7 @@ def _keeps_possessive(doc: Document, mention: Mention) -> bool:
     if mention.entity_type not in ("place", "organization") or mention.head is None or not doc.words:
         return False
     head = doc.words[mention.head]
-    return head.upos == "PROPN" and head.deprel in ("nsubj", "obj", "obl")
+    return head.upos == "PROPN" and mention.role in ("subject", "object", "oblique")
 
 
 def _is_thing(named: dict[Name, list[Mention]]) -> bool:

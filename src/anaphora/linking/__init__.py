@@ -7,7 +7,15 @@ from anaphora.linking._linker import THRESHOLD, Linker
 from anaphora.linking._live import WikipediaBase
 from anaphora.linking._sources import read_entities
 from anaphora.linking._sqlite import STARTER, SQLiteBase, is_base
-from anaphora.linking._starter import CREDIT, identity_of, read_namenet, read_wiki_map, starter_entities
+from anaphora.linking._starter import (
+    CREDIT,
+    identity_of,
+    read_fb15k,
+    read_namenet,
+    read_nsi,
+    read_wiki_map,
+    starter_entities,
+)
 
 __all__ = [
     "CREDIT",
@@ -25,7 +33,9 @@ __all__ = [
     "is_base",
     "link_across",
     "read_entities",
+    "read_fb15k",
     "read_namenet",
+    "read_nsi",
     "read_wiki_map",
     "starter_entities",
     "wikipedia_url",

@@ -56,3 +56,8 @@ def is_wikidata_id(text: str) -> bool:
 def wikipedia_url(title: str) -> str:
     """The address of the English Wikipedia's article of this title."""
     return "https://en.wikipedia.org/wiki/" + quote(title.replace(" ", "_"), safe="(),:/!*@$;")
+
+
+def article_url(id: str) -> str:
+    """The address at which Wikidata redirects to an item's English article."""
+    return f"https://www.wikidata.org/wiki/Special:GoToLinkedPage/enwiki/{id}"

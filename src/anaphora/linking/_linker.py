@@ -7,7 +7,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import compress
 
-from anaphora.document import Chain, Document, Link
+from anaphora.document import ROOT, Chain, Document, Link, Mention
+from anaphora.english import TITLES
 from anaphora.errors import AnaphoraWarning, InputError
 from anaphora.linking._entities import Entity, KnowledgeBase, ServiceError
 from anaphora.linking._keys import key_of, named_topics, topics_of
@@ -68,7 +69,8 @@ class Linker:
                 choice = choose(profile, candidates, elsewhere)
             links[id(profile.chain)] = profile.chain.link if candidates is None else self._link(choice)
         for chain in linked.chains:
-            chain.link = links.get(id(chain))
+            is_piece = all(_is_piece(doc, mention) for mention in chain.mentions)
+            chain.link = None if is_piece else links.get(id(chain))
         _unlink_echoes(linked.chains)
         if searches.failure:
             message = f"some chains were not linked, as the knowledge base did not answer: {searches.failure}"
@@ -80,6 +82,19 @@ class Linker:
             return None
         entity, confidence = choice
         return Link(entity.id, entity.name, entity.url or None, round(confidence, 4))
+
+
+def _is_piece(doc: Document, mention: Mention) -> bool:
+    """Whether a name is only part of a longer one. "The Treaty of Paris" is not about Paris."""
+    if mention.form != "name" or mention.head is None or not mention.word_spans:
+        return False
+    head = doc.words[mention.head]
+    if head.head is None or head.head == ROOT:
+        return False
+    whole = doc.words[head.head]
+    is_after = head.head == mention.first_word - 2 and doc.words[head.head + 1].text in ("of", "at")
+    is_inside = head.deprel == "compound" or (head.deprel == "nmod" and is_after)
+    return is_inside and whole.upos == "PROPN" and whole.text.lower() not in TITLES
 
 
 def _unlink_echoes(chains: list[Chain]) -> None:

@@ -92,6 +92,9 @@ def names_in(doc: Document, mention: Mention, entity_type: str | None) -> list[C
         entity_type = "people"  # *the Tagbanwas* have no first name and surname
         tokens[head].proper |= not _opens_sentence(doc, mention.start + tokens[head].start)
     names = _proper_names(text, tokens, head, entity_type)
+    is_shop = entity_type in ("organization", "place") and mention.role != "possessor"
+    if names and is_shop and text[-2:] in POSSESSIVES and text.endswith(whole := names[0].text + text[-2:]):
+        names.insert(0, Called(whole, key_of(whole)))  # We ate at *McDonald's*.
     if not names or tokens[head].lower in _NAMING_NOUNS:
         names += _introduced_names(text, tokens[head:], entity_type)
     return names if names or entity_type == "person" else _common_name(text, tokens)

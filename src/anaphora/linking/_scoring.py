@@ -10,7 +10,15 @@ import math
 import re
 from dataclasses import dataclass
 
-from anaphora.english import Name, clash, is_variant, parse_name
+from anaphora.english import (
+    SURNAME_TITLES,
+    Name,
+    clash,
+    is_ordinary_word,
+    is_variant,
+    parse_name,
+    similar_parts,
+)
 from anaphora.linking._entities import Entity, is_wikidata_id
 from anaphora.linking._keys import FUNCTION_WORDS, acronyms_of, key_of, topics_of
 from anaphora.linking._naming import Called
@@ -30,6 +38,7 @@ _FIRST_NAME = -1.5
 _OWN_ENTITY = 1.7  # a user's own base was made for the texts, so its Varga is likely theirs
 _OWNER_NAMED = 1.5  # *the Senate* in a text that names the United States
 _MAIN_NAME = 0.5  # and not an alias
+_OTHERS_NAME = -2.0  # *Russia* is an alias of the Soviet Union, and the very name of another country
 _FULLER_NAME_UNMET = -5.0
 _TYPE = {1: 1.0, 0: 0.0, -1: -5.0}
 _QUALIFIER_MET, _QUALIFIER_UNMET = 4.0, -3.2
@@ -40,6 +49,10 @@ _MOST_CONTEXT = 4.0
 _FAME = 0.3
 _POPULARITY = 1.5
 _RIVAL_WITHIN = 3.0
+_SUPPORT = 1.2  # a word said of the chain, or two nearby
+_UNSUPPORTED = -0.5  # the most that a name scores without the support that it needs
+_WELL_KNOWN, _KNOWN_FIRM = 8, 3  # in popularity
+_COMMON_SURNAME = 8  # bearers in the base
 
 # The famous mostly go without these, and *Mrs. Lincoln* is not the Lincoln that the context points to.
 _PRIVATE_TITLES = {"mr": 1.5, "ms": 1.5, "mrs": 3.0, "miss": 3.0, "lady": 3.0}
@@ -81,12 +94,21 @@ def choose(profile: Profile, candidates: list[Candidate], elsewhere: set[str]) -
         return None  # *The President* is whoever holds the office, and not the office.
     scored = []
     is_first_name = _has_only_first_name(profile, candidates)
+    keys = {name.key for name in profile.proper}
+    called = [each for each in candidates if key_of(each.entity.name) in keys]
+    is_taken = profile.type == "place" and any(
+        each.type == "place" and each.entity.popularity for each in called
+    )
     for candidate in candidates:
         names = _names_score(profile, candidate)
         if names is not None:
             fit = names + _TYPE[agreement(profile.type, candidate.type)]
             fit += _FIRST_NAME * (is_first_name and is_wikidata_id(candidate.entity.id))
-            scored.append((candidate.entity, fit, _context_score(profile, candidate, elsewhere)))
+            fit += _OTHERS_NAME * (is_taken and candidate not in called)
+            context = _context_score(profile, candidate, elsewhere)
+            if context < min(_support_needed(name, candidate, candidates) for name in profile.names):
+                context = min(context, _UNSUPPORTED - fit)
+            scored.append((candidate.entity, fit, context))
     if not scored:
         return None
     # Popularity only decides between namesakes: an obscure entity that has no rival loses nothing by it.
@@ -98,6 +120,32 @@ def choose(profile: Profile, candidates: list[Candidate], elsewhere: set[str]) -
     ]
     entity, best = max(odds, key=lambda pair: pair[1])
     return entity, best / (1 + sum(each for _, each in odds))
+
+
+def _support_needed(name: Called, candidate: Candidate, rivals: list[Candidate]) -> float:
+    """The least context that ties a name to a famous bearer, where many whom the base lacks bear it too."""
+    entity, key = candidate.entity, name.key
+    if not is_wikidata_id(entity.id) or name.kind != "proper":
+        return -math.inf
+    is_obscure = entity.popularity < _WELL_KNOWN
+    if name.size > 1:
+        if name.person and name.size == 2 and is_obscure:  # *John Smith*
+            surname = f" {name.person.parts[-1]}"
+            bearers = sum(each.type == "person" and each.main_key.endswith(surname) for each in rivals)
+            if entity.name.endswith(")") or bearers >= _COMMON_SURNAME:
+                return _ELSEWHERE
+        is_shared = _match(name, candidate) is None
+    elif name.person:  # *Blair*, but neither *Plato* nor *Prime Minister Blair*
+        is_whole = key == candidate.main_key and not (is_obscure and is_ordinary_word(key))
+        is_shared = not is_whole and _title_score(name.person.title, candidate) <= 0
+    elif name.is_acronym and len(key) == 2:
+        is_shared = key not in ("eu", "un")  # The keys of *US* and *UK* are spelt out.
+    elif name.is_acronym and len(key) == 3:
+        is_shared = is_obscure and (key != candidate.main_key or not entity.popularity)
+    else:  # *Heroes*, *Apex*
+        is_known = not is_obscure or (candidate.type == "organization" and entity.popularity >= _KNOWN_FIRM)
+        is_shared = not is_known and candidate.type != "place" and is_ordinary_word(key)
+    return _SUPPORT if is_shared else -math.inf
 
 
 def _has_only_first_name(profile: Profile, candidates: list[Candidate]) -> bool:
@@ -157,14 +205,14 @@ def _match(name: Called, candidate: Candidate) -> float | None:
         if words == others:
             return _VARIANT
         if f" {name.key} " in f" {key} " and len(others) <= 2 * len(words):
-            best = _PART_OF_NAME + min(len(words) - 1, 2)
+            best = _PART_OF_NAME + min(len(words) - 1, 2 if prior else 1)
             # Firms go by the start of their names. *Millbrook* is not *Millbrook Bridge*.
             best += prior * (candidate.type == "organization" and key.startswith(name.key))
     return best
 
 
 def _person_match(name: Called, person: Name, candidate: Candidate) -> float | None:
-    if name.key in candidate.keys and " " in name.key and person.title not in ("mr", "mrs", "ms", "dr"):
+    if name.key in candidate.keys and " " in name.key and person.title not in SURNAME_TITLES:
         return _FULL_NAME if name.size > 1 else _VARIANT
     alike = [
         other
@@ -185,10 +233,12 @@ def _person_match(name: Called, person: Name, candidate: Candidate) -> float | N
         return _SURNAME + prior + _title_score(person.title, candidate)
     if any(other.parts == person.parts and other.suffix == person.suffix for other in alike):
         return _FULL_NAME
-    # The first names must be alike: *Boris Johnson* is not *Lyndon B. Johnson*.
-    first = Name((person.parts[0], person.parts[-1]))
-    others = (Name((other.parts[0], other.parts[-1])) for other in alike if len(other.parts) > 1)
-    return _VARIANT if any(is_variant(first, other) for other in others) else None
+    # The first names must be alike: *Boris Johnson* is not *Lyndon B. Johnson*. An initial proves little.
+    given = person.parts[0]
+    others = [other.parts for other in alike if len(other.parts) > 1 and similar_parts(given, other.parts[0])]
+    if len(given) == 1:
+        return _SURNAME if any(len(other) >= len(person.parts) for other in others) else None
+    return _VARIANT if any(len(other[0]) > 1 for other in others) else None
 
 
 def _title_score(title: str | None, candidate: Candidate) -> float:
@@ -233,4 +283,12 @@ def _context_score(profile: Profile, candidate: Candidate, elsewhere: set[str]) 
         score += _OWNER_NAMED * bool(owner and owner <= elsewhere)
     if qualifiers and candidate.entity.description:
         score += _QUALIFIER_UNMET if qualifiers.isdisjoint(candidate.topics) else _QUALIFIER_MET
+    elif added and (codes := [name.qualifier for name in profile.names if name.qualifier.isupper()]):
+        # *Long Beach, NY* is not in California.
+        score += _QUALIFIER_MET if any(_abbreviates(code, added) for code in codes) else _QUALIFIER_UNMET
     return score
+
+
+def _abbreviates(code: str, place: str) -> bool:
+    letters = code.replace(".", "")
+    return letters in ("US", "UK") or re.match(".*".join(map(re.escape, letters)), place.upper()) is not None

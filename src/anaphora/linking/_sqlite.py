@@ -11,11 +11,13 @@ from typing import Any, Self
 
 from anaphora._files import open_input
 from anaphora.errors import InputError
-from anaphora.linking._entities import Entity
+from anaphora.linking._entities import Entity, article_url, wikipedia_url
 from anaphora.linking._keys import FUNCTION_WORDS, key_of
 
 APPLICATION_ID = int.from_bytes(b"AnKB", "big")
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is read as it is. It wrote out the addresses that follow from a name or an id."""
+
 STARTER = Path(__file__).with_name("data") / "starter.sqlite"
 
 COLUMNS = "id, name, aliases, type, description, url, keywords, popularity"
@@ -36,6 +38,7 @@ _BY_NAME = f"{_SELECT} number IN (SELECT number FROM names WHERE key = ? ORDER B
 _BY_WORDS = f"{_SELECT} number IN (SELECT rowid FROM name_words(?) ORDER BY rowid LIMIT ?)"
 _MOST_WORDS = 12
 _PAGE = 1000
+_URL_OF_NAME, _URL_OF_ID = 0, 1  # Stored in place of an address, they save a quarter of the file.
 
 
 class SQLiteBase:
@@ -66,9 +69,9 @@ class SQLiteBase:
         if not is_base(self.path):
             raise InputError("not a knowledge base; make one from it with `anaphora kb build`", self.path)
         found = self._rows("PRAGMA user_version")[0][0]
-        if found != FORMAT:
+        if not 1 <= found <= FORMAT:
             raise InputError(
-                f"the knowledge base has format {found} and this version reads {FORMAT}; build it again",
+                f"the knowledge base has format {found}, past this version's {FORMAT}; build it again",
                 self.path,
             )
 
@@ -137,10 +140,15 @@ def storable(text: str) -> str:
 def row_of_entity(entity: Entity) -> tuple[str | float, ...]:
     """The values of `COLUMNS`. Aliases are stored one a line."""
     aliases = "\n".join(filter(None, map(storable, entity.aliases)))
-    rest = entity.type, entity.description, entity.url, entity.keywords
-    return storable(entity.id), storable(entity.name), aliases, *map(storable, rest), entity.popularity
+    id, name = storable(entity.id), storable(entity.name)
+    url: str | int = storable(entity.url)
+    if "wiki" in entity.url:
+        url = _URL_OF_NAME if url == wikipedia_url(name) else _URL_OF_ID if url == article_url(id) else url
+    kind, description, keywords = map(storable, (entity.type, entity.description, entity.keywords))
+    return id, name, aliases, kind, description, url, keywords, entity.popularity
 
 
 def entity_of_row(row: tuple[Any, ...]) -> Entity:
-    id, name, aliases, *rest = row
-    return Entity(id, name, tuple(aliases.split("\n")) if aliases else (), *rest)
+    id, name, aliases, kind, description, url, *rest = row
+    url = wikipedia_url(name) if url == _URL_OF_NAME else article_url(id) if url == _URL_OF_ID else url
+    return Entity(id, name, tuple(aliases.split("\n")) if aliases else (), kind, description, url, *rest)

@@ -1,11 +1,12 @@
-"""Derive the starter base from English Namenet and the identities in GUM's training documents."""
+"""Derive the starter base from Namenet, FB15k, the Name Suggestion Index and GUM's training documents."""
 
 from __future__ import annotations
 
 import gzip
+import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,17 @@ from anaphora._files import read_text
 from anaphora.document import Chain, Document
 from anaphora.english import initials
 from anaphora.errors import InputError, MissingExtraError
-from anaphora.linking._entities import Entity, is_wikidata_id, wikipedia_url
-from anaphora.linking._keys import key_of, topics_of
+from anaphora.linking._entities import Entity, article_url, is_wikidata_id, wikipedia_url
+from anaphora.linking._keys import key_of, named_topics, topics_of
 from anaphora.linking._naming import Called
 from anaphora.linking._profile import named_chains
+from anaphora.linking._types import type_of
 
 CREDIT = (
     "Derived from Open English Namenet (Global WordNet Association, after Princeton WordNet; CC BY 4.0) and "
     "from the annotations of the Georgetown University Multilayer Corpus (Amir Zeldes and the GUM "
-    "annotators; CC BY 4.0). Wikidata ids are CC0."
+    "annotators; CC BY 4.0), from the Wikidata labels of FB15k's entities (CC0), and from the Name "
+    "Suggestion Index (copyright its contributors; BSD 3-Clause). Wikidata ids are CC0."
 )
 
 # Their texts are for non-commercial use, so only their annotations are read: titles and types.
@@ -42,6 +45,10 @@ _TYPES = {
 _CAPITALISED = re.compile(r"[A-Z][\w.]*(?: (?:of )?[A-Z][\w.]*)*")
 _COUNTRY = re.compile(r"an? (?:(?!in |of )\w+ ){0,3}(?:country|republic|monarchy|nation)\b")
 _USES_OF_A_DOCUMENT = 5
+_USES_OF_FB15K = 3  # It has the entities with the most facts.
+_LATIN = re.compile("[ -\u024f’]+")
+_FIRM = re.compile(r" (Inc\.|Corporation|Company|Ltd\.?|Records|Studios|Pictures|Entertainment)$")
+_COMPANIES_THAT_OPERATE = ("power", "pipeline", "telecom", "route")
 
 
 @dataclass(slots=True)
@@ -100,28 +107,75 @@ def read_namenet(folder: Path) -> list[dict[str, Any]]:
     return entries
 
 
+def read_fb15k(path: Path) -> list[Entity]:
+    """The named entities of `entity2wikidata.json`, each under the title of its article."""
+    try:
+        return [
+            Entity(
+                entry["wikidata_id"],
+                title_of(entry["wikipedia"].partition("/wiki/")[2]),
+                (entry["label"], *entry["alternatives"]),
+                description=entry["description"] or "",
+            )
+            for entry in json.loads(read_text(path)).values()
+            if entry["wikipedia"] and not entry["label"].islower()
+        ]
+    except (ValueError, KeyError, AttributeError, TypeError):
+        raise InputError("not FB15k's entity2wikidata.json", path) from None
+
+
+def read_nsi(folder: Path) -> list[Entity]:
+    """The brands, and the companies that run networks, in the Name Suggestion Index's `data` folder."""
+    paths = sorted(folder.glob("brands/*/*.json"))
+    if not paths:
+        raise InputError("found none of the Name Suggestion Index's brands/*/*.json files", folder)
+    paths += sorted(
+        path for key in _COMPANIES_THAT_OPERATE for path in folder.glob(f"operators/{key}/*.json")
+    )
+    entities = []
+    for path in paths:
+        role = path.parts[-3].removesuffix("s")
+        trade = path.stem.replace("_", " ") if role == "brand" else path.parent.name
+        try:
+            for item in json.loads(read_text(path))["items"]:
+                tags = item.get("tags", {})
+                spellings = (tags.get(key, "") for key in (f"{role}:en", role, "official_name"))
+                names = [name for name in spellings if _LATIN.fullmatch(name) and not name.islower()]
+                if names and is_wikidata_id(id := tags.get(f"{role}:wikidata", "")):
+                    countries = item["locationSet"]["include"]
+                    reach = _USES_OF_FB15K if "001" in countries else min(len(countries) // 3, _USES_OF_FB15K)
+                    entities.append(Entity(id, names[0], (*names[1:],), description=trade, popularity=reach))
+        except (ValueError, KeyError, AttributeError, TypeError):
+            raise InputError("not a file of the Name Suggestion Index", path) from None
+    return entities
+
+
 def starter_entities(
-    namenet: list[dict[str, Any]], gum: Iterable[Document], wiki_map: dict[str, tuple[str, str]]
+    namenet: list[dict[str, Any]],
+    gum: Iterable[Document],
+    wiki_map: dict[str, tuple[str, str]],
+    fb15k: Sequence[Entity] = (),
+    nsi: Sequence[Entity] = (),
 ) -> Iterator[Entity]:
-    """The entities of both sources, joined by Wikidata id. `wiki_map` is asked only about those in `gum`."""
+    """The entities of all sources, joined by Wikidata id. `wiki_map` is asked only about those in `gum`."""
     drafts: defaultdict[str, _Draft] = defaultdict(_Draft)
     _add_namenet(drafts, namenet)
+    _add_fb15k(drafts, fb15k)
     for doc in gum:
         _add_document(drafts, doc, wiki_map)
+    _add_nsi(drafts, nsi)
     for id, draft in sorted(drafts.items()):
         spellings: dict[str, str] = {}
         for name in draft.names:
             spellings.setdefault(key_of(name), name)
         name, *aliases = spellings.values()
-        # Namenet has no titles. Wikidata redirects this address to the item's English article.
-        redirect = f"https://www.wikidata.org/wiki/Special:GoToLinkedPage/enwiki/{id}"
         yield Entity(
             id,
             name,
             tuple(aliases),
             max(draft.types, key=draft.types.__getitem__, default=""),
             draft.description,
-            wikipedia_url(draft.title) if draft.title else redirect,
+            wikipedia_url(draft.title) if draft.title else article_url(id),
             " ".join(dict.fromkeys(draft.keywords)),
             draft.uses,
         )
@@ -143,6 +197,49 @@ def _add_namenet(drafts: defaultdict[str, _Draft], entries: list[dict[str, Any]]
         draft.uses += len(names) - 1 + len(entry.get("mero_part", ()))
         draft.uses += _USES_OF_A_DOCUMENT * bool(_COUNTRY.match(entry["definition"][0]))
         draft.uses += sum(cited[name] for name in names if bearers[name] == 1)
+
+
+def _add_fb15k(drafts: defaultdict[str, _Draft], entities: Sequence[Entity]) -> None:
+    cited = Counter(name for entity in entities for name in _CAPITALISED.findall(entity.description))
+    for entity in entities:
+        draft = drafts[entity.id]
+        draft.title = entity.name
+        kind = "organization" if _FIRM.search(entity.name) else type_of(entity.description)
+        if kind and not draft.types:
+            draft.types[kind] += 1
+        label, *others = entity.aliases
+        draft.names[:0] = [entity.name]
+        draft.names += [label, *(alias for alias in others if _is_usual(alias, label))]
+        if draft.description:
+            draft.keywords += sorted(named_topics(entity.description) - topics_of(draft.description))
+        draft.description = draft.description or entity.description
+        draft.uses += _USES_OF_FB15K + cited[entity.name]
+
+
+def _is_usual(alias: str, label: str) -> bool:
+    """Wikidata's aliases include codes, nicknames and foreign words, which texts use for other things."""
+    if " " not in alias:
+        return alias.isascii() and alias.isupper() and len(alias) > 2
+    topics = topics_of(label)
+    return bool(_LATIN.fullmatch(alias)) and 2 * len(topics & topics_of(alias)) > len(topics)
+
+
+def _add_nsi(drafts: defaultdict[str, _Draft], entities: Sequence[Entity]) -> None:
+    outlets: defaultdict[str, list[Entity]] = defaultdict(list)
+    for entity in sorted(entities, key=lambda entity: len(entity.name)):  # *Tesco* before *Tesco Bank*
+        outlets[entity.id].append(entity)
+    # The Index also has a chain's subsidiaries under its name, and outlets under the id of their town.
+    firms = {id for id, draft in drafts.items() if draft.types.keys() <= {"organization"}}
+    taken = {key_of(name) for id in firms for name in drafts[id].names}
+    for id, own in outlets.items():
+        if id in firms:
+            drafts[id].types["organization"] += 1
+        elif id not in drafts and key_of(own[0].name) not in taken:
+            draft = drafts[id]
+            draft.names += [name for entity in own for name in entity.names]
+            draft.types["organization"] += 1
+            draft.description = ", ".join(dict.fromkeys(entity.description for entity in own)) + " company"
+            draft.uses = max(int(entity.popularity) for entity in own)
 
 
 def _is_alias(name: Called, title: str) -> bool:

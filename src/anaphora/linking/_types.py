@@ -11,18 +11,23 @@ _NOUNS = {
         architect artist athlete author businessman businesswoman chemist composer deity diplomat director
         economist emperor engineer entrepreneur footballer god goddess historian journalist judge king lawyer
         mathematician musician novelist officer painter philosopher physician physicist player poet politician
-        president professor queen researcher scientist singer songwriter writer""",
+        president professor queen researcher scientist singer songwriter writer producer screenwriter comedian
+        cinematographer designer playwright filmmaker guitarist pianist rapper conductor dancer drummer critic
+        lyricist presenter personality animator essayist""",
     "place": """loc gpe fac location facility airport archipelago area bay borough bridge building capital
         castle church city continent country county desert district island kingdom lake mountain municipality
         neighborhood neighbourhood ocean park peninsula planet province region republic river road sea
-        settlement stadium state station street suburb territory town township valley village volcano""",
+        settlement stadium state station street suburb territory town township valley village volcano seat
+        commune comune prefecture canton cemetery""",
     "organization": """org organisation agency airline association band bank broadcaster business charity club
         college company conglomerate corporation council court department firm foundation hospital institute
         institution laboratories labs legislature library manufacturer ministry museum newspaper party
-        publisher retailer school society team union university""",
+        publisher retailer school society team union university label network channel studio duo group
+        subsidiary distributor""",
     "event": "battle championship competition conference election festival hurricane pandemic revolution war",
     "abstract": """work album book concept doctrine film game journal language law magazine novel opera poem
-        religion series software song theory treaty website""",
+        religion series software song theory treaty website award genre subgenre movie sitcom miniseries
+        drama""",
     "object": "aircraft car device painting sculpture ship spacecraft vehicle",
     "substance": "chemical compound drug element medication mineral protein",
     "time": "date century decade era holiday month period year",
@@ -30,7 +35,10 @@ _NOUNS = {
     "plant": "",
 }
 _TYPES = {noun: kind for kind, nouns in _NOUNS.items() for noun in (kind, *nouns.split())}
-_END_OF_PHRASE = re.compile(r"[(;]| (?:of|in|by|from|for|on|at|to|with|that|which|who|based|located) ")
+_END_OF_PHRASE = re.compile(
+    r"[(;]| (?:of|in|by|from|for|on|at|to|with|that|which|who|based|located"
+    r"|directed|produced|founded|formed|owned|known|created) "
+)
 
 # Texts and bases often disagree on these: a university is also a campus, a country also a government.
 _NEIGHBOURS = {

@@ -120,3 +120,15 @@ def test_an_unresolved_pronoun_is_old_and_a_cataphor_is_not():
 def test_a_brand_that_someone_owns_is_no_name():
     doc = described("Call/VB [u:object my/PRP$/nmod:poss>Uber Uber/NNP/obj>Call ]")
     assert (doc.mentions[0].form, doc.mentions[0].status) == ("definite", "brand-new")
+
+
+@pytest.mark.parametrize(
+    "phrase, status",
+    [
+        ("the/DT/det>cake cake/NN/obj>Order", "unused"),
+        ("a/DT/det>cake cake/NN/obj>Order", "brand-new"),
+        ("the/DT/det>cake cake/NN/obj>Order I/PRP/nsubj>baked baked/VBD/acl:relcl>cake", "brand-new"),
+    ],
+)
+def test_a_plain_definite_is_taken_as_known(phrase, status):
+    assert described(f"Order/VB [c:substance {phrase} ]").mentions[0].status == status

@@ -10,8 +10,8 @@ def settle_status(doc: Document, tree: Tree) -> None:
     """Make every later mention old, and split new first mentions into brand-new and unused.
 
     Corpora tell new from inferable and from common ground, and the model's choice of those is kept. A new
-    entity is unused where the writer takes it as known: by a name, by a date, or as *I* or *you*. An
-    unresolved *she* or *that* is old: the writer takes its referent as given, though no mention was found.
+    entity is unused where the writer takes it as known: by a name, a date or a plain *the*, or as *I* or
+    *you*. An unresolved *she* or *that* is old: its referent is taken as given, though no mention was found.
     """
     for chain in doc.chains:
         for mention in chain.mentions[1:]:
@@ -32,4 +32,10 @@ def settle_status(doc: Document, tree: Tree) -> None:
 
 
 def _is_taken_as_known(tree: Tree, mention: Mention) -> bool:
-    return mention.form == "name" or mention.person in (1, 2) or is_date(tree, mention)
+    if mention.form == "name" or mention.person in (1, 2) or is_date(tree, mention):
+        return True
+    if (head := mention.head) is None:
+        return False
+    # "The cheesecake" is known. "The man who called" and "the top of a hill" say which one they mean.
+    is_definite = any(tree.lower(word) == "the" for word in tree.children(head, "det"))
+    return is_definite and not tree.children(head, "nmod", "acl", "appos")

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from anaphora.decoding import CUES, FIRST_WEIGHTS, Found, Option, Scores, decode
+from anaphora.decoding import CUES, FIRST_WEIGHTS, Found, Option, Policy, Scores, decode
 from anaphora.document import Document
 from anaphora.english import Tree
 from anaphora.neural import ModelConfig
 
-_ROUNDS = 1  # The entities on offer depend on the weights.
-_RIDGE = 1.0
-_SCALE = 0.6
 _FEWEST_CHOICES = 1000
 _OWN = 3  # columns of a scheme: the odds, the agreement and a constant
+# A cue that seldom holds has too few examples to fit, so each weight is drawn towards its first one.
+_RIDGE, _STRONGEST = 1.0, 10.0
+_SCALE = 0.6  # about what the fit makes of one nat of the decoder, which is too sure of itself
 
 
 class Sample(NamedTuple):
@@ -39,7 +40,7 @@ class _Choices:
         self.starts: list[int] = []
         self.weights: list[float] = []
 
-    def add(self, sample: Sample, config: ModelConfig) -> None:
+    def add(self, sample: Sample, policy: Policy) -> None:
         chains = {
             m.word_spans[0]: chain.id for chain in sample.gold.chains for m in chain.mentions if m.word_spans
         }
@@ -64,7 +65,7 @@ class _Choices:
                 mention.kind in cue.kinds and cue.holds(mention, *option[:2]) for cue in CUES.values()
             ] + own
 
-        groups = decode(sample.scores, config.policy(sample.scheme), Tree(sample.scores.doc), watcher=watch)
+        groups = decode(sample.scores, policy, Tree(sample.scores.doc), watcher=watch)
         members = {group[0].entity: group for group in groups}
 
         def meant(option: Option, before: Found) -> int | None:
@@ -77,7 +78,7 @@ class _Choices:
             own = chains.get((mention.first, mention.end), -1)
             right = [meant(option, mention) == own for option in options]
             if not any(right) and own in firsts and firsts[own] < mention.first and mention.pronoun:
-                continue
+                continue  # It has an antecedent that was not on offer, so no choice is right.
             self.starts.append(len(self.rows))
             self.weights.append(sample.weight)
             self.right += [not any(right), *right]
@@ -89,9 +90,9 @@ class _Choices:
         choice = np.repeat(np.arange(len(starts)), np.diff([*starts, len(rows)]))
         counts = np.array(self.weights)[choice]
         prior = np.array(
-            [max(FIRST_WEIGHTS.get(name, 0), -10) for name in CUES] + [0] * _OWN * len(self.schemes)
+            [max(FIRST_WEIGHTS.get(name, 0), -_STRONGEST) for name in CUES] + [0] * _OWN * len(self.schemes)
         )
-        weights, ridge = prior / 2, _RIDGE * np.eye(rows.shape[1])
+        weights, ridge = prior * _SCALE, _RIDGE * np.eye(rows.shape[1])
         for _ in range(40):
             scores = rows @ weights
             odds = np.exp(scores - np.maximum.reduceat(scores, starts)[choice]) + 1e-12
@@ -104,12 +105,10 @@ class _Choices:
 
 def fit_cues(config: ModelConfig, samples: Sequence[Sample]) -> None:
     """Set `config.cues`, in the units of the model's scores, unless the samples are too few."""
-    for _ in range(_ROUNDS):
-        choices = _Choices(list(dict.fromkeys(sample.scheme for sample in samples)))
-        for sample in samples:
-            choices.add(sample, config)
-        if len(choices.starts) < _FEWEST_CHOICES:
-            return
+    choices = _Choices(list(dict.fromkeys(sample.scheme for sample in samples)))
+    for sample in samples:
+        choices.add(sample, replace(config.policy(sample.scheme), cues=FIRST_WEIGHTS))
+    if len(choices.starts) >= _FEWEST_CHOICES:
         cues, own = np.split(choices.fit(), [len(CUES)])
         odds, agreement, _ = own.reshape(-1, _OWN).T
         # The model's two scores mostly move together.

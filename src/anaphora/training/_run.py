@@ -32,7 +32,7 @@ from anaphora.training._network import Network
 from anaphora.training._origin import origin
 from anaphora.training._recipe import Corpus, Distil, Recipe
 from anaphora.training._student import Student
-from anaphora.training._tuning import tune
+from anaphora.training._tuning import dev_sets, tune
 from anaphora.training._weights import load_weights
 
 _log = logging.getLogger("anaphora")
@@ -62,17 +62,10 @@ def train(
     torch.set_flush_denormal(True)  # a third faster: most probabilities here are next to nothing
     if threads:
         torch.set_num_threads(threads)
-    dev = {c.scheme: corpora.read_corpus(data / c.dev) for c in recipe.corpus if c.dev and not c.partial}
+    dev_sets(recipe, data)  # A bad one should not come to light after the training.
     run = _Run(recipe, data, work, threads, encoder_source, progress)
     folder = run.model()
-    built = encoder_folder(folder, run.config, encoder_source)
-    scores = tune(
-        folder,
-        Encoder(built, threads),
-        dev,
-        threads,
-        [pattern for c in recipe.corpus for pattern in c.exclude],
-    )
+    scores = tune(folder, recipe, data, threads=threads, source=encoder_source)
     for path in sorted(filter(Path.is_file, folder.rglob("*")), key=lambda path: path.name == CONFIG):
         target = output / path.relative_to(folder)
         target.parent.mkdir(parents=True, exist_ok=True)

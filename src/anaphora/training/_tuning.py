@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
@@ -27,9 +27,10 @@ from anaphora.document import Document, Word
 from anaphora.encoder import Encoder
 from anaphora.english import Tree
 from anaphora.evaluation import Aligned, link_outcomes
-from anaphora.neural import ModelConfig, NeuralModel
-from anaphora.training._corpora import variant
+from anaphora.neural import ModelConfig, NeuralModel, encoder_folder
+from anaphora.training._corpora import read_corpus, variant
 from anaphora.training._cue_fitting import Sample, fit_cues
+from anaphora.training._recipe import Recipe
 
 _log = logging.getLogger("anaphora")
 
@@ -182,18 +183,21 @@ def _calibrate(dev: _DevSet) -> None:
             setattr(dev.thresholds, name, fit_logistic(inputs, outcomes).round(4).tolist())
 
 
+def dev_sets(recipe: Recipe, data: Path) -> dict[str, list[Document]]:
+    return {c.scheme: read_corpus(data / c.dev) for c in recipe.corpus if c.dev and not c.partial}
+
+
 def tune(
-    folder: Path,
-    encoder: Encoder,
-    gold: Mapping[str, list[Document]],
-    threads: int | None,
-    exclude: Sequence[str] = (),
+    folder: Path, recipe: Recipe, data: Path, *, threads: int | None, source: Path | None = None
 ) -> dict[str, float]:
     """Rewrite the description in `folder`, and return each scheme's CoNLL F1 on its dev set.
 
-    The cues' weights are fitted on the documents whose ids match none of the patterns in `exclude`.
+    The cues are weights, so they are not fitted on the documents that the recipe excludes from training.
     """
     config = ModelConfig.load(folder)
+    encoder = Encoder(encoder_folder(folder, config, source), threads)
+    gold = dev_sets(recipe, data)
+    exclude = [pattern for corpus in recipe.corpus for pattern in corpus.exclude]
     model = NeuralModel(folder, config, encoder, threads)
     remembered = cache(encoder)
 

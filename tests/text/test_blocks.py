@@ -68,6 +68,18 @@ def test_chapters(line, level):
     assert outline(f"It ended.\n\n{line}\n\nIt began.")[1][1] == level
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "CHAPTER V.\nAdvice from a Gull",
+        "      CHAPTER\n         1",
+        "Chapter VI: Miss Oke, Mr. Vell, Mr. Roe and the Reverend Arthur Pell,\nMrs. Lind and Others Drive",
+    ],
+)
+def test_a_chapters_heading_on_two_lines(lines):
+    assert outline(f"It ended.\n\n{lines}\n\nIt began.")[1][:2] == ("heading", 2)
+
+
 def test_project_gutenberg_header_and_licence():
     doc = segment(
         "The Project Gutenberg eBook of Tides\n\nTitle: Tides\n\nAuthor: Ana Oke\n\n"

@@ -36,6 +36,7 @@ _OPENERS = "".join({*"_*(", *OPENING_QUOTES})
 
 _NARROWEST_WRAP = 30
 _MOST_WORDS_OF_CODE = 14
+_LONGEST_HEADING = 3
 _USUAL_WRAP = 60
 _WIDEST_WRAP = 130
 _FULL = 0.8
@@ -183,7 +184,9 @@ def _block(run: list[Line], is_alone: bool) -> Block:
     block = Block(first.start - first.prefix, run[-1].end, quoted=first.quoted)
     if first.quoted:
         block.marks = tuple(Mark(line.start - line.prefix, line.start) for line in run)
-    if len(run) == 1 and (level := chapter_level(first.text, is_alone)):
+    if len(run) <= _LONGEST_HEADING and (
+        level := chapter_level(" ".join(line.text for line in run), is_alone)
+    ):
         block.kind, block.level = "heading", level
     elif BULLET.match(first.text):
         block.kind, block.level = "item", 1
@@ -192,7 +195,8 @@ def _block(run: list[Line], is_alone: bool) -> Block:
 
 def chapter_level(line: str, is_alone: bool = True) -> int:
     """1 if a line heads a part of a book, 2 if a chapter, else 0. A bare numeral must stand alone."""
-    match = _CHAPTER.fullmatch(line) if len(line) < 100 else None
+    is_prose = len(line) > 250 or (len(line) > 100 and line.endswith("."))
+    match = None if is_prose else _CHAPTER.fullmatch(line)
     if not match or (match["numeral"] and not is_alone):
         return 0
     return 1 if match["part"] else 2
@@ -203,6 +207,11 @@ def _breaks(first: Line, line: Line, following: Line, width: int, wrapped: bool,
     opening = following.text.split(None, 1)[0]
     reach = line.margin + len(line.text) + 1 + len(opening)
     full = wrapped and reach > _FULL * width
+    if line is first and len(line.text) < _NARROWEST_WRAP:
+        if chapter_level(line.text, False):
+            return True
+        if len(following.text) < _NARROWEST_WRAP and chapter_level(f"{line.text} {following.text}", False):
+            return False
     if full and opening.isalpha() and opening.islower():
         return False  # Most lines, told quickly.
     finished = bool(FINISHED.search(line.text[-8:]))

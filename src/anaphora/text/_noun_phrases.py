@@ -170,7 +170,12 @@ class Phrases:
             return self._date(first, end)
         if party:
             return party
-        if names and names[-1][1] == end and _ROLE.fullmatch(lower[term[1] - 1]):
+        if (
+            names
+            and names[-1][1] == end
+            and lower[end - 1] not in own
+            and _ROLE.fullmatch(lower[term[1] - 1])
+        ):
             name = self.with_article(names[-1], first)
             if name[0] > first and (
                 lower[name[0] - 1] in _TO_PARTY or self._words[name[0] - 1].upos == "VERB"

@@ -29,6 +29,7 @@ from anaphora.english import (
     GENDERED_TITLES,
     PARADIGMS,
     POSSESSIVES,
+    SURNAME_TITLES,
     TITLES,
     case_of,
     counterpart,
@@ -40,7 +41,7 @@ from anaphora.english import (
 )
 
 _SWAPPED_TITLES = {"lady": "lord", "sir": "dame", "master": "miss", "madam": "mr"}
-_ABBREVIATED = frozenset({"mr", "mrs", "ms", "mx"})
+_ABBREVIATED = SURNAME_TITLES & GENDERED_TITLES
 _ONLY_AS_TITLES = frozenset({"miss", "ms", "mme", "mlle"})
 _COMPOUND = re.compile(r"((?:great|ex|half|step|grand)-)*(.+?)(-in-law)?(\.)?", re.IGNORECASE | re.DOTALL)
 _LABELLED_SHARE = 0.9

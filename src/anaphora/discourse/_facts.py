@@ -34,6 +34,7 @@ def facts(tree: Tree, referents: Referents) -> Iterator[Fact]:
     known = {word: chain for word, (chain, mention) in referents.items() if _is_known(chain, mention)}
     for word, token in enumerate(tree.words):
         tag = token.xpos or ""
+        verb: str | None
         copula = tree.child(word, "cop")
         if copula is not None and (tree.words[copula].xpos or "").startswith("VB"):
             triples, verb = _of_copula(tree, word), "be"

@@ -10,7 +10,7 @@ from anaphora.english._agreement import (
     predicated_gender,
 )
 from anaphora.english._arguments import Argument, arguments, preposition, verb_lemma
-from anaphora.english._binding import are_coarguments, binding, commands
+from anaphora.english._binding import binding, commands
 from anaphora.english._cases import case_of, swapped_pronoun
 from anaphora.english._gender import COUNTERPARTS, GENDERED_TITLES, counterpart, gender_of_word
 from anaphora.english._inflection import (

@@ -152,6 +152,12 @@ def test_headings_are_no_names():
     assert set(speakers(text)) == {None}
 
 
+@pytest.mark.parametrize("titles", [("MR. VELL", "DR. OKE", "THE LAST FERRY"), ("Ana", "Ben", "Ana", "Ben")])
+def test_the_titles_of_chapters_are_no_names(titles):
+    chapter = "Why was I there? " + "The rain fell all that day. " * 200
+    assert set(speakers("Tides\n\n" + "".join(f"{title}\n\n{chapter}\n\n" for title in titles))) == {None}
+
+
 def voices(text):
     doc = segment(text)
     said = (s for s in doc.sentences if not s.label_words)

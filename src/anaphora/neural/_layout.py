@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from anaphora import english
-from anaphora.decoding import FIRST_SINGULAR as FIRST_SINGULAR, GENDER_CODES, NONE
+from anaphora.decoding import GENDER_CODES, NONE
 from anaphora.document import Document, Sentence
 from anaphora.encoder import blend
 from anaphora.text import quotations, touch

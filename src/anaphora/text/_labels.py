@@ -157,10 +157,17 @@ def _bare_speakers(candidates: list[_Candidate], text_start: int) -> list[_Candi
     kept = [c for c in candidates if c.is_someone or counts[c.key] > 1 or " " in c.name]
     if len({label.key for label in kept}) < 2:
         return []
-    familiar = sum(label.is_someone or counts[label.key] > 1 for label in kept) / len(kept)
-    talks = sum(label.is_someone or bool(_OWN_TALK.search(label.said)) for label in kept) / len(kept)
-    is_exchange = len(kept) < 5 and kept[0].start == text_start and all("I " in label.said for label in kept)
-    return kept if is_exchange or (len(kept) > 2 and familiar > 0.5 and talks >= _TALKING_SHARE) else []
+    if len(kept) < 5 and kept[0].start == text_start and all("I " in label.said for label in kept):
+        return kept
+    # A title shows no speaker here, as a chapter may be called "Mr. Marvel".
+    has_role = [label.key in _lexicon.ROLES for label in kept]
+    familiar = sum(role or counts[label.key] > 1 for label, role in zip(kept, has_role, strict=True))
+    talks = sum(
+        role or bool(_OWN_TALK.search(label.said)) for label, role in zip(kept, has_role, strict=True)
+    )
+    short = sum(following.start - label.end < _LONG_TURN for label, following in pairwise(kept))
+    is_talk = familiar > len(kept) / 2 and talks >= _TALKING_SHARE * len(kept) and short >= len(kept) / 3
+    return kept if is_talk and len(kept) > 2 else []
 
 
 def _lines(text: str) -> Iterator[Line]:

@@ -1,83 +1,16 @@
-"""The page in a real Chromium, which `CHROMIUM` names if it is not on the path."""
+"""Reading the page, in a real Chromium."""
 
-import json
-import os
-import shutil
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 import pytest
 from marked_text import marked
+from view.pages import marks, press, story
 
-from anaphora import Chain, Document, Mention
-from anaphora.document import Candidate, Link
+from anaphora import Chain, Document, Mention, formats
+from anaphora.document import Link
 from anaphora.view import html
 
-playwright = pytest.importorskip("playwright.sync_api", reason="needs the test-integrations extra")
-expect = playwright.expect
-expect.set_options(timeout=60_000)  # For a busy machine.
-
-_OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-]
-_DESK = {"width": 1100, "height": 700}
-
-
-@pytest.fixture(scope="module")
-def tab():
-    names = os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.skip("needs Chromium on the path, or named by CHROMIUM")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=_OFFLINE)
-        yield browser.new_page()
-        browser.close()
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    """Opens a page from a file. A script error, a blocked resource or a request fails the test."""
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(str(error)),
-        "console": lambda message: faults.append(message.text),
-        "request": lambda request: request.url.startswith(tmp_path.as_uri()) or faults.append(request.url),
-    }
-
-    def show(page, size=_DESK, scheme="light"):
-        path = tmp_path / "page.html"
-        path.write_text(page, "utf-8")
-        tab.set_viewport_size(size)
-        tab.emulate_media(color_scheme=scheme)
-        tab.goto(path.as_uri())
-        return tab
-
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield show
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert not faults
-
-
-def story():
-    doc = marked("{1 Ana} sold {2 {1@0.9 her} bicycle} to {3 Ben}. {1 She} misses {2 it}. {4 They} know.")
-    ana, bicycle, _, they = doc.chains
-    ana.salience, bicycle.salience = 0.3, 0.8
-    ana.link = Link("Q1", "Ana Voll", "https://kb.example/Q1", 0.75)
-    ana.descriptions = ["a pilot"]
-    ana.mentions[1].candidates = Candidate(0, 3, 0.8), Candidate(24, 27, 0.15)
-    they.mentions[0].form, they.mentions[0].person = "pronoun", 3
-    return doc
-
-
-def marks(page, selector="mark"):
-    return page.locator(selector).evaluate_all("all => all.map(m => m.textContent + ':' + m.dataset.label)")
+expect = pytest.importorskip("playwright.sync_api", reason="needs the test-integrations extra").expect
 
 
 def test_choosing_a_mention_lights_its_chain_and_describes_it(show):
@@ -85,7 +18,14 @@ def test_choosing_a_mention_lights_its_chain_and_describes_it(show):
     assert marks(page) == ["Ana:1", "her bicycle:2", "her:1", "She:1", "it:2", "They:?"]
     page.click("mark mark")
     assert marks(page, ".lit") == ["Ana:1", "her:1", "She:1"]
-    for fact in "mention 2 of 3", "Confidence90%", "Ben15%", "a pilot", "Ana Voll Q1, 75%":
+    for fact in (
+        "mention 2 of 3",
+        "Confidence90%",
+        "BenUse15%",
+        "split its choice",
+        "a pilot",
+        "Ana Voll Q1, 75%",
+    ):
         assert fact in page.text_content("#details")
     assert page.get_attribute("#details a", "href") == "https://kb.example/Q1"
     page.click("mark mark")
@@ -112,17 +52,12 @@ def test_the_switches_and_the_list(show):
 def test_the_keyboard_alone(show):
     page = show(html.page(story()))
 
-    def after(*keys):
-        for key in keys:
-            page.keyboard.press(key)
-        return marks(page, ".chosen")
-
-    assert after("ArrowRight") == ["Ana:1"]
-    assert after("n", "n") == ["She:1"]
-    assert after("ArrowRight") == ["it:2"]
-    assert after("p", "ArrowLeft") == ["Ana:1"]
-    assert after("Escape") == []
-    assert after("Tab", "Tab", "ArrowDown", "Enter", "Enter") == ["her:1"]
+    assert press(page, "ArrowRight") == ["Ana:1"]
+    assert press(page, "n", "n") == ["She:1"]
+    assert press(page, "ArrowRight") == ["it:2"]
+    assert press(page, "p", "ArrowLeft") == ["Ana:1"]
+    assert press(page, "Escape") == []
+    assert press(page, "Tab", "Tab", "ArrowDown", "Enter", "Enter") == ["her:1"]
 
 
 def test_markup_in_any_field_stays_text(show):
@@ -204,7 +139,7 @@ def test_gold_beside_predicted(show):
 
 
 def test_two_cells_of_a_notebook_work_apart(show):
-    page = show(f'<meta charset="utf-8">{story()._repr_html_() * 2}')
+    page = show(f'<meta charset="utf-8">{html.notebook(story()) * 2}')
     first, second = (page.frame_locator("iframe").nth(n) for n in range(2))
     first.locator("mark").first.click()
     assert (first.locator(".lit").count(), second.locator(".lit").count()) == (3, 0)
@@ -219,39 +154,58 @@ def test_nothing_to_show(show):
     assert page.text_content("#text") == "The text is empty."
 
 
-class _Service(BaseHTTPRequestHandler):
-    """Takes marked text in place of a model's work."""
-
-    def do_GET(self):
-        self._answer(200, html.front_page())
-
-    def do_POST(self):
-        text = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["text"]
-        if self.path == "/under/a/proxy/view" and "{" in text:
-            self._answer(200, html.page(marked(text)))
-        else:
-            self._answer(413, json.dumps({"error": "the text is <too> long"}))
-
-    def _answer(self, status, body):
-        self.send_response(status)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    def log_message(self, *_):
-        pass
+def test_stepping_through_mistakes_goes_on_from_either_column(show):
+    gold = marked("{1 Ana} met {2 Ben}. {1 She} paid {2 him}, {2 he} took {3 the bus}, and {1 she} ran.")
+    predicted = marked("{1 Ana} met {2 Ben}. {1 She} paid {2 him}, {1 he} took the bus, and she ran.")
+    page = show(html.comparison(gold, predicted))
+    assert page.text_content("#mistakes") == "3\xa0mistakes"
+    assert press(page, "m", "o", "m") == ["the bus:3−"]
+    assert press(page, "o", "m") == ["she:1−"]
+    page.click("#last-mistake")
+    assert (marks(page, ".chosen"), page.text_content("#mistakes")) == (["the bus:3−"], "2 of 3")
 
 
-def test_the_front_page_shows_a_pasted_text_or_the_error(tab):
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Service) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            tab.set_viewport_size(_DESK)
-            tab.goto(f"http://127.0.0.1:{server.server_port}/under/a/proxy/")
-            tab.fill("#input", "{1 Zoë} lost {1 her} key.")
-            tab.keyboard.press("Control+Enter")
-            expect(tab.locator("mark")).to_have_text(["Zoë", "her"])
-            tab.click("#example")
-            expect(tab.locator("#status")).to_have_text("the text is <too> long")
-        finally:
-            server.shutdown()
+def test_english_after_a_hebrew_name_reads_in_order(show):
+    page = show(html.page(marked("{1 דוד לוי}, 42, said that {1 he} won.\n\nהוא אמר לנו OK והלך.")))
+    assert page.locator(".row p").evaluate_all("all => all.map(p => p.dir)") == ["ltr", "rtl"]
+    lefts = page.evaluate("""() => {
+        const [name, he] = document.querySelectorAll("mark");
+        const after = [...name.parentNode.childNodes].find((node) => node.data?.startsWith(", 42"));
+        const age = new Range();
+        age.setStart(after, 2);
+        age.setEnd(after, 4);
+        return [name, age, he].map((each) => each.getBoundingClientRect().left);
+    }""")
+    assert lefts == sorted(lefts)
+
+
+def test_search_puts_the_character_first_and_enter_goes_there(show):
+    doc = marked(
+        "{1 Mr. Darcy's letter} came; {1 it} was long, {1 it} was cold. {2 Jane} and {2 Darcy} and {2 she} "
+        "and {2 Jane} sat. {3 Mrs. Darcy} and {3 her} son, {4 Mr. Darcy}, left in {4 his} coach."
+    )
+    doc.chains[1].aliases = ["Jane", "Darcy"]
+    page = show(html.page(doc))
+    page.fill("#filter", "mr darcy")
+    assert page.locator(".entity .name").all_text_contents() == [
+        "Mr. Darcy",
+        "Mrs. Darcy",
+        "Mr. Darcy's letter",
+    ]
+    assert press(page, "Enter") == ["Mr. Darcy:4"]
+    page.fill("#filter", "DARCY")
+    assert page.locator(".entity .name").all_text_contents()[2:] == ["Jane", "Mr. Darcy's letter"]
+
+
+def test_all_of_a_long_rewritten_text_can_be_selected(show):
+    page = show(html.page(marked("{1 Ana} waved, and {1 she} left.\n\n" * 200)))
+    page.check("#rewritten")
+    copied = page.evaluate("getSelection().selectAllChildren(text), getSelection().toString()")
+    assert (copied.count("and Ana left"), copied.count("she")) == (200, 0)
+
+
+def test_a_web_page_is_shown_without_its_tags(show):
+    doc = formats.parse("<head><style>p{}</style></head><h1>R&amp;D</h1><p>Ana <b>left</b>.</p>", "html")
+    page = show(html.page(doc))
+    assert page.locator(".row p").all_text_contents() == ["R&D", "Ana left."]
+    assert page.text_content(".heading") == "R&D"

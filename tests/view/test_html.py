@@ -11,7 +11,7 @@ from marked_text import marked
 from anaphora import Document, InputError
 from anaphora.text import segment
 from anaphora.view import html
-from anaphora.view._blocks import blocks
+from anaphora.view._rows import rows
 
 
 def data_of(page):
@@ -21,33 +21,32 @@ def data_of(page):
 def verdicts(page):
     """For gold and for predicted, each mention's text, number and verdict."""
     (data,) = data_of(page)
-    return [
-        [
-            (data["text"][row[0] : row[1]], chain["number"], row[5]["verdict"] if row[5:] else None)
-            for chain in side["chains"]
-            for row in chain["mentions"]
-        ]
-        for side in data["sides"]
-    ]
+    sides = []
+    for side in data["sides"]:
+        found = [(m["text"], side["numbers"][str(c["id"])]) for c in side["chains"] for m in c["mentions"]]
+        sides.append(
+            [(*each, note and note["verdict"]) for each, note in zip(found, side["verdicts"], strict=True)]
+        )
+    return sides
 
 
 @given(st.text("ab .\n\r\t“", max_size=80), st.integers(1, 30))
-def test_blocks_hold_all_the_text_in_order(text, longest):
-    parts = [text[block.start : block.end] for block in blocks(segment(text), longest)]
+def test_rows_hold_all_the_text_in_order(text, longest):
+    parts = [text[row.start : row.end] for row in rows(segment(text), longest)]
     assert "".join("".join(parts).split()) == "".join(text.split())
     assert all(0 < len(part) <= longest for part in parts)
 
 
 def test_only_full_lines_flow():
     text = "A line that ran to the margin of the page and\nwent on below.\n\nEggs\nMilk"
-    assert [block.wrapped for block in blocks(Document(text), 100)] == [True, False]
+    assert [row.wrapped for row in rows(Document(text), 100)] == [True, False]
 
 
 def test_speakers_are_shown_only_where_the_text_lacks_them():
     given = Document.from_words([["Hi"], ["Well"], ["Bye"]], speakers=["Ana", "Ana", "Ben"])
-    assert [block.speaker for block in blocks(given, 100)] == ["Ana", "Ben"]
+    assert [row.speaker for row in rows(given, 100)] == ["Ana", "Ben"]
     labelled = segment("Ana: Hi.\nBen: Hello.\nAna: Bye.\nBen: Bye.")
-    assert [block.speaker for block in blocks(labelled, 100)] == [None] * 4
+    assert [row.speaker for row in rows(labelled, 100)] == [None] * 4
 
 
 def test_a_lone_surrogate_keeps_its_place_and_the_page_is_utf8():
@@ -71,7 +70,7 @@ def test_chains_that_agree_share_a_number_whatever_their_ids():
         ("he", 2, "misplaced"),
         ("the bus", 3, "missing"),
     ]
-    assert theirs[:3] == [("Ana", 1, "right"), ("She", 1, "right"), ("he", 1, "misplaced")]
+    assert theirs[2:5] == [("Ana", 1, "right"), ("She", 1, "right"), ("he", 1, "misplaced")]
     assert theirs[-1] == ("home", 4, "extra")
     ours, theirs = verdicts(html.comparison(gold, predicted, singletons=False))
     assert ours[-1][2] is theirs[-1][2] is None
@@ -90,3 +89,7 @@ def test_an_untrusted_notebook_still_shows_the_chains():
     cell = marked("{1 Ana} <b> {1 her}")._repr_html_()
     assert "[Ana]₁ <b> [her]₁" in unescape(cell.partition("</iframe>")[2])
     assert "<b>" not in cell
+
+
+def test_an_id_may_be_a_number():
+    assert "<title>0 · anaphora" in html.page(Document("Ana left.", 0))

@@ -10,11 +10,11 @@ from itertools import count
 from anaphora.document import Document, Mention
 from anaphora.errors import AnaphoraWarning
 from anaphora.metrics import Match, align_mentions
-from anaphora.view._blocks import blocks
 from anaphora.view._data import Data, numbered, side_data
+from anaphora.view._rows import rows
 
-# Short blocks keep the two columns in step.
-_LONGEST_BLOCK = 600
+# Short rows keep the two columns in step.
+_LONGEST_ROW = 600
 
 
 def comparison_data(gold: Document, predicted: Document, match: Match, singletons: bool) -> Data:
@@ -42,17 +42,16 @@ def comparison_data(gold: Document, predicted: Document, match: Match, singleton
     }
     gold_notes: dict[int, Data] = {id(m): {"verdict": "missing"} for each in alignment.key for m in each}
     notes: dict[int, Data] = {id(m): {"verdict": "extra"} for each in alignment.response for m in each}
+    gold_keys, predicted_keys = ({m: key for key, m in enumerate(of)} for of in (gold_chain, predicted_chain))
     for ours, theirs in pairs:
-        ours_number = gold_numbers[gold_chain[id(ours)]]
-        their_number = predicted_numbers[predicted_chain[id(theirs)]]
-        verdict = "right" if ours_number == their_number else "misplaced"
-        gold_notes[id(ours)] = {"verdict": verdict, "opposite": their_number}
-        notes[id(theirs)] = {"verdict": verdict, "opposite": ours_number}
+        is_right = gold_numbers[gold_chain[id(ours)]] == predicted_numbers[predicted_chain[id(theirs)]]
+        verdict = "right" if is_right else "misplaced"
+        gold_notes[id(ours)] = {"verdict": verdict, "partner": predicted_keys[id(theirs)]}
+        notes[id(theirs)] = {"verdict": verdict, "partner": gold_keys[id(ours)]}
     return {
         "text": gold.text,
-        "blocks": blocks(gold, _LONGEST_BLOCK),
+        "rows": rows(gold, _LONGEST_ROW),
         "singletons": singletons,
-        "edits": [],
         "score": alignment.scores().conll_f1,
         "sides": [side_data(gold, gold_numbers, gold_notes), side_data(predicted, predicted_numbers, notes)],
     }

@@ -1,32 +1,38 @@
-"""A document as the JSON data that the page's script draws. `static/model.js` reads this layout."""
+"""A document as the JSON data that the page's script draws. `static/model.js` reads this layout.
+
+The page has all of the stored result, so that what it saves after a correction lacks nothing.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Mapping
 from typing import Any
 
-from anaphora.document import Chain, Document, Mention
-from anaphora.rewriting import rewrite
-from anaphora.view._blocks import blocks
+from anaphora._serial import to_dict
+from anaphora.document import Document
 from anaphora.view._chains import pieces, shown
+from anaphora.view._rewrites import rewrites
+from anaphora.view._rows import rows
 
 Data = dict[str, Any]
 
-_LONGEST_BLOCK = 3000
-_PERSONS = {1: "first", 2: "second", 3: "third"}
+_LONGEST_ROW = 3000
 
 
 def document_data(doc: Document, singletons: bool) -> Data:
-    """One column of text, with the edits that rewrite it."""
-    unresolved = {id(mention) for mention in doc.unresolved}
-    notes = {key: {"unresolved": True} for key in unresolved}
-    edits = rewrite(doc).edits if doc.chains else ()
+    """One column of text, which can be corrected."""
+    stored = to_dict(doc)
+    # As text, since JavaScript would round a long number in these.
+    verbatim = {key: json.dumps(stored.pop(key), default=str) for key in ("id", "meta") if key in stored}
     return {
-        "text": doc.text,
-        "blocks": blocks(doc, _LONGEST_BLOCK),
+        "text": stored.pop("text"),
+        "rows": rows(doc, _LONGEST_ROW),
         "singletons": singletons,
-        "edits": [(edit.start, edit.end, edit.new) for edit in edits],
-        "sides": [side_data(doc, numbered(doc), notes)],
+        "sides": [_side(doc, stored.pop("chains"), numbered(doc))],
+        "rewrites": rewrites(doc),
+        "stored": stored,
+        "verbatim": verbatim,
     }
 
 
@@ -36,74 +42,18 @@ def numbered(doc: Document) -> dict[int, int]:
     return {chain: number for number, chain in enumerate(ids, 1)}
 
 
-def side_data(doc: Document, numbers: Mapping[int, int], notes: Mapping[int, Data]) -> Data:
-    """The chains and mentions of one column. `notes` has further fields for mentions, by their `id()`."""
-    chains = shown(doc, singletons=True)
-    always = {chain.id for chain in shown(doc, singletons=False)}
-    # A novel has tens of thousands of mentions but only hundreds of different descriptions.
-    descriptions: dict[tuple[tuple[str, str], ...], int] = {}
+def side_data(doc: Document, numbers: Mapping[int, int], verdicts: Mapping[int, Data]) -> Data:
+    """One of two columns. `verdicts` are by the `id()` of a mention."""
+    chains = to_dict(Document("", chains=doc.chains))["chains"]
+    mentions = (mention for chain in doc.chains for mention in chain.mentions)
+    return _side(doc, chains, numbers) | {"verdicts": [verdicts.get(id(mention)) for mention in mentions]}
 
-    def described(mention: Mention) -> int:
-        return descriptions.setdefault(_mention_facts(mention), len(descriptions))
 
+def _side(doc: Document, chains: list[Data], numbers: Mapping[int, int]) -> Data:
+    """A mention's key is its place among those of all chains, taken as they are stored."""
+    mentions = enumerate(mention for chain in doc.chains for mention in chain.mentions)
     return {
-        "chains": [
-            _chain(chain, numbers, singleton=chain.id not in always)
-            | {
-                "mentions": [
-                    _mention(doc, m, numbers, described, notes.get(id(m), {})) for m in chain.mentions
-                ]
-            }
-            for chain in chains
-        ],
-        "descriptions": list(descriptions),
+        "chains": chains,
+        "numbers": {str(chain): number for chain, number in numbers.items()},
+        "pieces": {key: pieces(doc, mention) for key, mention in mentions if len(mention.word_spans) > 1},
     }
-
-
-def _chain(chain: Chain, numbers: Mapping[int, int], *, singleton: bool) -> Data:
-    link = chain.link
-    optional = {
-        "singleton": singleton,
-        "salience": chain.salience,
-        "members": [numbers[member] for member in chain.members if member in numbers],
-        "link": link and {"id": link.id, "title": link.title, "url": link.url, "confidence": link.confidence},
-        "facts": _known(
-            ("Type", chain.entity_type),
-            ("Also called", "; ".join(alias for alias in chain.aliases if alias != chain.name)),
-            ("Described as", "; ".join(chain.descriptions)),
-        ),
-    }
-    name = chain.name or chain.mentions[0].text
-    return {"number": numbers[chain.id], "name": name} | {k: v for k, v in optional.items() if v}
-
-
-def _mention(
-    doc: Document,
-    mention: Mention,
-    numbers: Mapping[int, int],
-    described: Callable[[Mention], int],
-    notes: Data,
-) -> list[Any]:
-    rare = dict(notes)
-    if len(mention.word_spans) > 1:
-        rare["pieces"] = pieces(doc, mention)
-    if mention.anchor is not None and mention.anchor in numbers:
-        rare["anchor"] = numbers[mention.anchor]
-    candidates = [(other.start, other.end, other.probability) for other in mention.candidates]
-    row = [mention.start, mention.end, described(mention), mention.confidence, candidates]
-    return [*row, rare] if rare else row
-
-
-def _mention_facts(mention: Mention) -> tuple[tuple[str, str], ...]:
-    person = mention.person in _PERSONS and f"{_PERSONS[mention.person or 0]} person"
-    agreement = (value for value in (person, mention.number, mention.gender) if value and value != "unknown")
-    return _known(
-        ("Form", mention.form),
-        ("Agreement", ", ".join(agreement)),
-        ("Role", mention.role),
-        ("Status", mention.status),
-    )
-
-
-def _known(*facts: tuple[str, str | None]) -> tuple[tuple[str, str], ...]:
-    return tuple((label, value) for label, value in facts if value)

@@ -6,6 +6,7 @@ ever parsed as markup, and a novel is drawn only as far as it is read.
 
 from __future__ import annotations
 
+import gzip
 import json
 import re
 from base64 import b64encode
@@ -14,10 +15,12 @@ from functools import cache
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
+from numbers import Real
 from string import Template
 from typing import TYPE_CHECKING
 
 from anaphora.document import Document
+from anaphora.english import PRONOUNS
 from anaphora.errors import InputError
 from anaphora.view import _terminal as terminal
 from anaphora.view._data import Data, document_data
@@ -27,7 +30,10 @@ if TYPE_CHECKING:
 
 __all__ = ["comparison", "front_page", "notebook", "page"]
 
-_SCRIPTS = ("model.js", "text.js", "entities.js", "details.js", "viewer.js", "start.js")
+_SCRIPTS = """dom model rewriting history changes corrections opening results search text selection entities
+    details picker editor review files storage sources viewer keys service form start""".split()
+_STYLES = ("viewer", "editing", "form")
+_PACKED_FROM = 200_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLAIN_CHARACTERS = 5000
 
@@ -52,22 +58,22 @@ def comparison(
     return _assemble([_embedded(key, comparison_data(key, each, match, singletons)) for key, each in pairs])
 
 
-def front_page(*, needs_key: bool = False) -> str:
-    """A page to paste a text into. It posts `{"text": …}` to `view`, beside itself, and expects a `page`."""
+def front_page() -> str:
+    """A page for a text or a file. It asks `view` and `health` beside itself: see `static/service.js`."""
     return _assemble([], form=_static("form.html"))
 
 
 def notebook(doc: Document) -> str:
     """The page in a frame, for a notebook's cell."""
     rows = sum(len(line) // 70 + 1.5 for line in doc.text[:_PLAIN_CHARACTERS].splitlines() if line.strip())
-    height = min(max(round(130 + 36 * rows), 380), 640)
+    height = min(max(round(170 + 36 * rows), 460), 640)
     plain = terminal.render(doc)
     if len(plain) > _PLAIN_CHARACTERS:
         plain = plain[:_PLAIN_CHARACTERS] + "…"
     # Where a notebook is not trusted, the frame and the style are removed, and the plain text shows.
     return (
         '<div><iframe title="Coreference chains" '
-        'sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
+        'sandbox="allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox" '
         f'style="width:100%;height:{height}px;border:1px solid #8884;border-radius:6px;resize:vertical" '
         f'srcdoc="{escape(page(doc))}"></iframe><style>.anaphora-plain{{display:none}}</style>'
         f'<div class="anaphora-plain"><pre style="white-space:pre-wrap">{escape(plain)}</pre></div></div>'
@@ -86,15 +92,22 @@ def _each(docs: Document | Iterable[Document]) -> Iterable[Document]:
 def _embedded(doc: Document, data: Data) -> tuple[str, str]:
     """A document's name, and the element that holds its data."""
     name = terminal.printable("" if doc.id is None else str(doc.id))
-    content = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=float)
-    # Without a "<", nothing in the data can end the element. Lone surrogates have no UTF-8.
-    content = _SURROGATE.sub("\ufffd", content.replace("<", "\\u003c"))
+    content = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=_plain)
+    content = _SURROGATE.sub("\ufffd", content)  # A lone one has no UTF-8.
+    if len(content) >= _PACKED_FROM:
+        content = json.dumps({"packed": b64encode(gzip.compress(content.encode(), 5, mtime=0)).decode()})
+    # Without a "<", nothing in the data can end the element.
+    content = content.replace("<", "\\u003c")
     return name, f'<script type="application/json" data-document="{escape(name)}">{content}</script>'
 
 
+def _plain(value: object) -> float | str:
+    return float(value) if isinstance(value, Real) else str(value)
+
+
 def _assemble(documents: list[tuple[str, str]], form: str = "") -> str:
-    style = _static("viewer.css")
-    script = '"use strict";\n' + "\n".join(map(_static, _SCRIPTS))
+    style = "\n".join(_static(f"{name}.css") for name in _STYLES)
+    script = _script()
     policy = (
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:; "
         "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if form else "")
@@ -108,6 +121,16 @@ def _assemble(documents: list[tuple[str, str]], form: str = "") -> str:
         documents="\n".join(element for _, element in documents),
         script=script,
     )
+
+
+@cache
+def _script() -> str:
+    pronouns = {
+        form: {"person": each.paradigm.person, "number": each.paradigm.number, "gender": each.paradigm.gender}
+        for form, each in PRONOUNS.items()
+    }
+    head = f'"use strict";\nconst PRONOUNS = new Map(Object.entries({json.dumps(pronouns)}));\n'
+    return head + "\n".join(_static(f"{name}.js") for name in _SCRIPTS)
 
 
 @cache

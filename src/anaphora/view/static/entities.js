@@ -7,50 +7,63 @@ class EntityList {
   constructor(viewer) {
     this.viewer = viewer;
     byId("filter").addEventListener("input", () => this.redraw());
-    byId("more").addEventListener("click", () => this.extend()[0]?.focus());
+    byId("filter").addEventListener("keydown", (event) => this.pressedInSearch(event));
+    byId("more").addEventListener("click", () => this.extend()?.focus());
     byId("list").addEventListener("keydown", (event) => this.pressed(event));
   }
 
   show(doc) {
-    this.doc = doc;
-    // Side by side, a predicted chain is listed with the gold chain whose number it has.
-    const chains = doc.sides.flatMap((side) =>
-      side.chains.filter((chain) => !side.index || !doc.sides[0].numbered.has(chain.number)),
-    );
-    const salience = (chain) => (doc.compared ? 0 : (chain.salience ?? 0));
-    this.ranked = chains.sort((a, b) => salience(b) - salience(a) || b.mentions.length - a.mentions.length);
+    Object.assign(this, { doc, made: new Map() });
+    this.numbered = doc.sides.map((side) => new Map(side.chains.map((chain) => [chain.number, chain])));
     byId("filter").value = "";
     this.redraw();
   }
 
+  /** The most salient first. Side by side, a predicted chain is listed with the gold one whose number it has. */
+  ranked(test) {
+    const { sides, compared } = this.doc;
+    const listed = (chain) => !chain.side.index || !this.versions(chain)[0];
+    const chains = sides.flatMap((side) => side.chains.filter((chain) => listed(chain) && test(chain)));
+    const salience = (chain) => (compared ? 0 : chain.salience);
+    return chains.sort((a, b) => salience(b) - salience(a) || b.mentions.length - a.mentions.length);
+  }
+
   versions(chain) {
-    return this.doc.sides.map((side) => side.numbered.get(chain.number));
+    return this.doc.compared ? this.numbered.map((chains) => chains.get(chain.number)) : [chain];
   }
 
   redraw() {
-    const wanted = byId("filter").value.trim().toLowerCase();
-    const matches = (chain) =>
-      !wanted ||
-      String(chain.number) === wanted ||
-      [chain.name, ...(chain.facts ?? []).map(([, value]) => value)].some((words) =>
-        oneLine(words).toLowerCase().includes(wanted),
-      );
+    const wanted = byId("filter").value.trim();
     const isShown = (chain) => chain?.mentions.some((mention) => this.viewer.isShown(mention));
-    this.matching = this.ranked.filter((chain) => this.versions(chain).some(isShown) && matches(chain));
+    const chains = this.ranked((chain) => wanted || this.versions(chain).some(isShown));
+    this.matching = wanted ? search(chains, wanted) : chains;
     this.entries = new Map();
-    byId("list").replaceChildren();
-    this.extend();
+    this.list(LISTED_AT_ONCE);
   }
 
   extend() {
-    const chains = this.matching.slice(this.entries.size, this.entries.size + LISTED_AT_ONCE);
-    const added = chains.map((chain) => this.entry(chain));
-    byId("list").append(...added.map((entry) => element("li", "", entry)));
+    const count = this.entries.size;
+    this.list(count + LISTED_AT_ONCE);
+    return [...this.entries.values()][count];
+  }
+
+  /** An entry whose chain has not changed stays in its place, so that a correction costs few. */
+  list(count) {
+    const items = this.matching.slice(0, count).map((chain) => {
+      const old = this.made.get(chain);
+      const { mentions, name } = chain;
+      const item = old?.mentions === mentions && old.name === name ? old.item : element("li", "", this.entry(chain));
+      this.made.set(chain, { mentions, name, item });
+      this.entries.set(chain.number, item.firstElementChild);
+      return item;
+    });
+    const list = byId("list");
+    for (const item of [...list.children]) if (!items.includes(item)) item.remove();
+    items.forEach((item, place) => list.children[place] === item || list.insertBefore(item, list.children[place] ?? null));
     const left = this.matching.length - this.entries.size;
     byId("more").hidden = !left;
     byId("more").textContent = `Show more (${grouped(left)} left)`;
     this.light();
-    return added;
   }
 
   entry(chain) {
@@ -60,12 +73,11 @@ class EntityList {
       "entity",
       (event) => this.clicked(event, chain),
       badge(chain),
-      element("bdi", "name", oneLine(chain.name)),
+      isolated(chain.name, "name"),
       element("span", "count", counts.join(" / ")),
       ...versions.map((version) => this.strip(version?.mentions ?? [])),
     );
     entry.title = oneLine(chain.name);
-    this.entries.set(chain.number, entry);
     return coloured(entry, chain);
   }
 
@@ -95,8 +107,20 @@ class EntityList {
       const offset = ((event.clientX - box.left) / box.width) * this.doc.length;
       const distance = (mention) => Math.abs(mention.start - offset);
       this.viewer.choose(chain.mentions.reduce((a, b) => (distance(b) < distance(a) ? b : a)));
-    } else if (this.viewer.chosen?.chain === chain) this.viewer.stepInChain(1);
+    } else this.visit(chain);
+  }
+
+  visit(chain) {
+    if (this.viewer.chosen?.chain === chain) this.viewer.stepInChain(1);
     else this.viewer.choose(chain.mentions[0]);
+  }
+
+  pressedInSearch(event) {
+    if (!this.matching.length || event.isComposing) return;
+    if (event.key === "Enter") this.visit(this.matching[0]);
+    else if (event.key === "ArrowDown") this.entries.values().next().value.focus();
+    else return;
+    event.preventDefault();
   }
 
   pressed(event) {
@@ -114,14 +138,14 @@ class EntityList {
   }
 
   reveal(chain) {
-    const box = this.entries.get(chain.number)?.getBoundingClientRect();
+    const box = this.entries.get(chain?.number)?.getBoundingClientRect();
     const frame = byId("entities").getBoundingClientRect();
     if (!box) return;
     byId("entities").scrollTop += Math.min(box.top - frame.top, 0) || Math.max(box.bottom - frame.bottom, 0);
   }
 
   light() {
-    const current = this.entries.get(this.viewer.chosen?.chain.number);
+    const current = this.entries.get(this.viewer.chosen?.chain?.number);
     for (const entry of this.entries.values()) entry.setAttribute("aria-current", entry === current);
     this.makeTabStop(current ?? this.entries.values().next().value);
   }

@@ -1,7 +1,18 @@
-// The text with its marks. A block is plain until it comes near the screen, so that a novel opens at once
-// and the browser's own search still finds every word.
+// The text with its marks. A row is plain until its section comes near the screen, so that a novel opens at once.
+// A plain row has the same words as a drawn one, so the browser's own search and copy work on the whole text.
 
+const SECTION_LENGTH = 4000;
 const SIGNS = { missing: "−", extra: "+", misplaced: "≠" };
+
+const editsKey = (stretches) => stretches.reduce((key, { start, text }) => `${key}${start} ${text}\n`, "");
+
+function markLabel({ checked, verdict, unresolved, chain }) {
+  const sign = checked ? "✓" : (SIGNS[verdict] ?? "");
+  if (unresolved && !sign) return chain.singleton ? "?" : `${chain.number}?`;
+  return chain.number + sign;
+}
+
+const voiceLabel = ({ speaker, checked }) => oneLine(living(speaker)?.name ?? "?") + (checked ? " ✓" : "");
 
 class TextView {
   constructor(viewer) {
@@ -13,8 +24,7 @@ class TextView {
   }
 
   show(doc) {
-    this.doc = doc;
-    this.drawn = new Set();
+    Object.assign(this, { doc, near: new Set(), shown: [] });
     this.observer?.disconnect();
     this.observer = new IntersectionObserver((entries) => this.moved(entries), {
       root: this.root,
@@ -24,58 +34,94 @@ class TextView {
     if (doc.compared) {
       content.append(element("div", "row titles", ...doc.sides.map((side) => element("p", "", side.title))));
     }
-    this.rows = doc.blocks.map((block, number) => {
-      const row = element("div", "row", ...doc.sides.map(() => this.cell(block)));
-      row.dataset.block = number;
-      row.style.setProperty("--lines", Math.ceil((block.end - block.start) / 70));
-      this.observer.observe(row);
-      return content.appendChild(row);
+    this.sections = [];
+    this.rows = doc.rows.map((row, number) => {
+      let section = this.sections.at(-1);
+      if (!section || section.lines * 70 > SECTION_LENGTH) {
+        section = { node: content.appendChild(element("section", "")), numbers: [], lines: 0 };
+        section.node.dataset.section = this.sections.push(section) - 1;
+        this.observer.observe(section.node);
+      }
+      const node = element("div", "row", ...doc.sides.map(() => this.cell(row)));
+      node.dataset.row = number;
+      if (row.page && !doc.compared) node.dataset.page = row.page;
+      section.numbers.push(number);
+      section.node.style.setProperty("--lines", (section.lines += Math.ceil((row.end - row.start) / 70) + 0.3));
+      return section.node.appendChild(node);
     });
     if (!this.rows.length) content.append(element("p", "notice", "The text is empty."));
+    else this.near.add(this.sections[0]);
+    this.redraw();
     this.root.replaceChildren(content);
     this.root.scrollTop = 0;
-    this.draw(0);
   }
 
-  cell(block) {
-    const cell = element("p", block.wrapped ? "wrapped" : "", this.doc.slice(block.start, block.end));
-    cell.dir = "auto";
-    if (block.speaker) cell.dataset.speaker = oneLine(block.speaker);
+  cell(row) {
+    const cell = element("p", `${row.kind}${row.wrapped ? " wrapped" : ""}`);
+    cell.dir = directionOf(this.doc.slice(row.start, row.end));
+    if (row.speaker) cell.dataset.speaker = oneLine(row.speaker);
     return cell;
   }
 
   moved(entries) {
     for (const { target, isIntersecting } of entries) {
-      if (isIntersecting) this.draw(Number(target.dataset.block));
+      const section = this.sections[target.dataset.section];
+      if (isIntersecting) this.bringNear(section);
+      else this.near.delete(section);
     }
   }
 
-  /** After a switch has changed. The observer reports every row afresh, and draws those that are near. */
+  bringNear(section) {
+    if (!section || this.near.has(section)) return;
+    this.near.add(section);
+    for (const number of section.numbers) this.draw(number);
+  }
+
+  /** After a switch or a correction. Only the rows that would come out otherwise are touched. */
   redraw() {
-    const first = this.doc.blockAt(this.firstInSight());
-    this.drawn.clear();
-    this.observer.disconnect();
-    for (const row of this.rows) this.observer.observe(row);
-    for (let number = first; number < first + 12; number++) this.draw(number);
+    this.isRewritten = this.viewer.isOn("rewritten");
+    for (const section of this.sections) {
+      for (const number of section.numbers) this[this.near.has(section) ? "draw" : "flatten"](number);
+    }
+  }
+
+  flatten(number) {
+    const { start, end } = this.doc.rows[number];
+    const stretches = this.stretches(start, end);
+    const shown = editsKey(stretches);
+    if (shown === this.shown[number]) return;
+    this.shown[number] = shown;
+    const text = this.doc.changed(start, end, stretches.filter((each) => !each.isShown));
+    for (const cell of this.rows[number].children) cell.textContent = text;
   }
 
   draw(number) {
-    if (this.drawn.has(number) || !this.rows[number]) return;
-    this.drawn.add(number);
-    const block = this.doc.blocks[number];
-    block.pieces.forEach((pieces, side) => {
+    const { start, end, pieces } = this.doc.rows[number];
+    const quotations = this.viewer.isOn("speakers") ? overlapping(this.doc.quotations, start, end) : [];
+    const voices = quotations
+      .filter((quotation) => quotation.start >= start)
+      .map((quotation) => ({ start: quotation.start, end: quotation.start, quotation }));
+    const sides = pieces.map((own) => own.filter((piece) => this.viewer.isShown(piece.mention)));
+    const shown = JSON.stringify([
+      editsKey(this.stretches(start, end)),
+      quotations.map((quotation) => [voiceLabel(quotation), living(quotation.speaker)?.number]),
+      sides.flat().map(({ mention }) => [mention.key, mention.chain.number, mention.chain.singleton, markLabel(mention)]),
+    ]);
+    if (shown === this.shown[number]) return;
+    this.shown[number] = shown;
+    sides.forEach((own, side) => {
       const cell = this.rows[number].children[side];
       cell.replaceChildren();
-      this.fill(cell, block, pieces.filter((piece) => this.viewer.isShown(piece.mention)));
+      this.fill(cell, { start, end }, [...voices, ...own]);
     });
     this.light(this.rows[number]);
   }
 
   /** Nest the marks. One that crosses the end of another is cut there, and goes on outside it. */
-  fill(cell, block, pieces) {
+  fill(cell, row, pieces) {
     const waiting = [...pieces].sort(inTextOrder);
-    const open = [{ node: cell, end: block.end }];
-    let position = block.start;
+    const open = [{ node: cell, end: row.end }];
+    let position = row.start;
     const writeUpTo = (offset) => {
       this.write(open.at(-1).node, position, offset);
       position = offset;
@@ -84,7 +130,7 @@ class TextView {
       while (open.length > 1 && open.at(-1).end <= offset) {
         writeUpTo(open.at(-1).end);
         const { node, mention, last } = open.pop();
-        if (last) node.dataset.label = this.label(mention);
+        if (last) node.dataset.label = markLabel(mention);
         // A mark stands a little taller than the ones inside it.
         const height = Number(node.dataset.height ?? 0) + 1;
         const outer = open.at(-1).node.dataset;
@@ -101,55 +147,85 @@ class TextView {
         waiting.splice(countWhile(waiting, (other) => inTextOrder(other, rest) < 0), 0, rest);
         piece = { ...piece, end: limit, last: false };
       }
-      open.push({ ...piece, node: open.at(-1).node.appendChild(this.mark(piece.mention)) });
+      const { node } = open.at(-1);
+      if (piece.quotation) node.append(this.voice(piece.quotation));
+      else open.push({ ...piece, node: node.appendChild(this.mark(piece.mention, cell.dir)) });
     }
-    closeUpTo(block.end);
-    writeUpTo(block.end);
+    closeUpTo(row.end);
+    writeUpTo(row.end);
+  }
+
+  /** What is not written as it stands: the new names, and markup, which is faint, or in HTML left out. */
+  stretches(start, end) {
+    const { markup, rewriter, stored } = this.doc;
+    const marks = overlapping(markup, start, end).map((mark) => ({
+      ...mark, isMarkup: true, isShown: stored.markup !== "html",
+    }));
+    const edits = rewriter && this.isRewritten ? overlapping(rewriter.edits, start, end) : [];
+    return marks.length ? [...marks, ...edits].sort(inTextOrder) : edits;
   }
 
   write(node, start, end) {
     if (start === end) return;
-    for (const edit of this.viewer.isOn("rewritten") ? this.doc.editsIn(start, end) : []) {
-      if (edit.start >= start) {
-        const inserted = element("ins", "", edit.text);
-        inserted.title = `was: ${this.doc.slice(edit.start, edit.end)}`;
-        node.append(this.doc.slice(start, edit.start), inserted);
-      }
-      start = Math.min(edit.end, end);
+    for (const stretch of this.stretches(start, end)) {
+      const [from, to] = [Math.max(stretch.start, start), Math.min(stretch.end, end)];
+      const text = stretch.isShown ? this.doc.slice(from, to) : (stretch.start >= start && stretch.text) || "";
+      const made = stretch.isMarkup ? element("span", stretch.isShown ? "markup" : "", text) : element("ins", "", text);
+      if (!stretch.isMarkup) made.title = `was: ${this.doc.slice(stretch.start, stretch.end)}`;
+      made.dataset.length = to - from;
+      node.append(this.doc.slice(start, from), made);
+      start = to;
     }
     node.append(this.doc.slice(start, end));
   }
 
-  mark(mention) {
+  mark(mention, direction) {
     const node = coloured(element("mark", ""), mention.chain);
     node.classList.toggle("singleton", Boolean(mention.chain.singleton));
     node.classList.toggle("unresolved", Boolean(mention.unresolved));
     node.classList.toggle("zero", mention.start === mention.end);
+    node.classList.toggle("checked", mention.checked);
+    if (this.standsAlone(mention, direction)) node.dir = direction === "ltr" ? "rtl" : "ltr";
     if (isWrong(mention)) node.classList.add("wrong", mention.verdict);
     this.mentionOf.set(node, mention);
     return node;
   }
 
-  label(mention) {
-    if (mention.unresolved) return mention.chain.singleton ? "?" : `${mention.chain.number}?`;
-    return mention.chain.number + (SIGNS[mention.verdict] ?? "");
+  /** Whether a mention runs against its row and the words beside it. It must not draw a number or a comma in. */
+  standsAlone({ start, end, words }, direction) {
+    const isAgainst = (text) => /\p{L}/u.test(text) && directionOf(text) !== direction;
+    if (!isAgainst(words)) return false;
+    const before = this.doc.slice(Math.max(start - 3, 0), start).trimEnd().slice(-1);
+    return !isAgainst(before) && !isAgainst(this.doc.slice(end, end + 3).trimStart().slice(0, 1));
+  }
+
+  /** The speaker's name before a quotation. It is no text, so it is not copied. */
+  voice(quotation) {
+    const speaker = living(quotation.speaker);
+    const node = element("span", speaker ? "voice" : "voice nobody");
+    node.dataset.label = voiceLabel(quotation);
+    this.mentionOf.set(node, quotation);
+    return speaker ? coloured(node, speaker) : node;
   }
 
   light(scope = this.root) {
     const chosen = this.viewer.chosen;
+    const number = (chosen?.chain ?? living(chosen?.speaker))?.number;
     this.root.classList.toggle("choosing", Boolean(chosen));
-    for (const node of scope.querySelectorAll("mark")) {
+    for (const node of scope.querySelectorAll("mark, .voice")) {
       const mention = this.mentionOf.get(node);
-      node.classList.toggle("lit", mention.chain.number === chosen?.chain.number);
+      node.classList.toggle("lit", Boolean(mention.chain) && mention.chain.number === number);
       node.classList.toggle("chosen", mention === chosen);
     }
   }
 
-  /** Scroll to the chosen mention, unless it is in sight. */
-  reveal(mention) {
-    const number = this.doc.blockAt(mention.start);
-    for (let other = number - 3; other <= number + 3; other++) this.draw(other);
-    const node = this.root.querySelector("mark.chosen");
+  /** Scroll to what is chosen, unless it is in sight. */
+  reveal({ start }) {
+    const number = this.doc.rowAt(start);
+    for (const other of [number - 3, number, number + 3]) {
+      this.bringNear(this.sections[this.rows[other]?.parentNode.dataset.section]);
+    }
+    const node = this.root.querySelector(".chosen") ?? this.rows[number];
     if (!node) return;
     const [box, frame] = [node.getBoundingClientRect(), this.root.getBoundingClientRect()];
     if (box.top >= frame.top + 40 && box.bottom <= frame.bottom - 8) return;
@@ -160,14 +236,15 @@ class TextView {
   /** Where in the text the top of the screen is. */
   firstInSight() {
     const top = this.root.getBoundingClientRect().top;
-    const number = countWhile(this.rows, (row) => row.getBoundingClientRect().bottom <= top);
-    return this.doc.blocks[number]?.start ?? 0;
+    const isAbove = (node) => node.getBoundingClientRect().bottom <= top;
+    const section = this.sections[countWhile(this.sections, ({ node }) => isAbove(node))];
+    return this.doc.rows[section?.numbers.find((number) => !isAbove(this.rows[number]))]?.start ?? 0;
   }
 
   /** A click on the chosen mention chooses the one around it. */
   clicked(event) {
     if (!getSelection().isCollapsed) return;
-    let node = event.target.closest("mark");
+    let node = event.target.closest("mark, .voice");
     if (node?.classList.contains("chosen")) node = node.parentElement.closest("mark");
     this.viewer.choose(node && this.mentionOf.get(node));
   }

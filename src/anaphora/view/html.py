@@ -129,8 +129,9 @@ def _script() -> str:
         form: {"person": each.paradigm.person, "number": each.paradigm.number, "gender": each.paradigm.gender}
         for form, each in PRONOUNS.items()
     }
-    head = f'"use strict";\nconst PRONOUNS = new Map(Object.entries({json.dumps(pronouns)}));\n'
-    return head + "\n".join(_static(f"{name}.js") for name in _SCRIPTS)
+    parts = [f"const PRONOUNS = new Map(Object.entries({json.dumps(pronouns)}));"]
+    parts += [_static(f"{name}.js") for name in _SCRIPTS]
+    return "\n".join(['"use strict"; {', *parts, "}"])
 
 
 @cache

@@ -11,4 +11,4 @@ function start() {
   return viewer;
 }
 
-const page = start();
+window.page = start();

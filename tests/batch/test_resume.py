@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 from batch_tools import chained_lines
+from marked_text import marked
 
 import anaphora
-from anaphora import formats
+from anaphora import Chain, formats
+from anaphora._serial import to_dict
 from anaphora.batch import _journal as journal
 from anaphora.batch._job import rewritten_line
+from anaphora.text import align
 
 LINES = chained_lines(400)
 
@@ -162,3 +165,30 @@ def test_a_run_that_the_first_release_left_unfinished(run, command, output):
     status, _, err = run(command, "inputs", "-o", output, "--model", "tiny", "--threads", "1", "--resume")
     assert status == 0 and "resuming after document 5" in err and Path(output).read_bytes().startswith(saved)
     assert [doc.id for doc in formats.read(output)] == ["a", "b", "c1", "7", "d2", "last"]
+
+
+@pytest.mark.parametrize(("output", "threads"), [("-", "1"), ("out.jsonl.gz", "1"), ("out.parquet", "2")])
+def test_a_book_is_written_in_pieces_as_it_would_be_whole(run, monkeypatch, output, threads):
+    if "parquet" in output:
+        pytest.importorskip("pyarrow")
+    monkeypatch.setattr(journal, "_MOST_BUFFERED", 50_000)
+    rest = f"{'very ' * 99}{'old' * 600} bicycle. "
+    book = align(marked("".join(f"{{{n % 9} Zoë}} sold {{{n % 9} her}} {rest}" for n in range(55))))
+    book.chains = [Chain(number, [mention], mention.text) for number, mention in enumerate(book.mentions)]
+    book.id = "book"
+    line = formats.dumps(to_dict(book)) + "\n"
+    Path("in.jsonl").write_text(line * 2, "utf-8")
+    status, out, _ = run(
+        "resolve",
+        "in.jsonl",
+        "--keep-chains",
+        "--to",
+        "parquet" if "parquet" in output else "jsonl",
+        "-o",
+        output,
+        "--threads",
+        threads,
+    )
+    if output != "-":
+        out = run("resolve", output, "--keep-chains", "--to", "jsonl", "--threads", "1")[1]
+    assert status == 0 and out == line * 2

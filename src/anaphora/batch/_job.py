@@ -5,9 +5,10 @@ from __future__ import annotations
 import threading
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,11 +16,12 @@ import anaphora
 from anaphora._serial import to_dict
 from anaphora.document import Document, Span
 from anaphora.errors import AnaphoraError, AnaphoraWarning, InputError
-from anaphora.formats import dumps
+from anaphora.formats import dumps, json_pieces
 
 if TYPE_CHECKING:
     from anaphora._resolver import Resolver
 
+_LONG = 100_000  # characters
 # Keys of `Document.source`.
 _CORRECTIONS = "corrections"
 _CORPORA = {"conll", "conllu", "e2e", "tne"}
@@ -100,8 +102,6 @@ class Runner:
             return resolver(_with_given_mentions(doc), progress=progress, **known)
         before = _groups(doc) if _may_be_edited(doc) else None
         result = resolver(doc, progress=progress, **known)
-        if stored:
-            result.source = result.source | {_CORRECTIONS: corrections}
         if before and before != _groups(result):
             kept = "but for its stored corrections, " if stored else ""
             warnings.warn(f"the model has replaced its chains; {kept}{_LOST}", AnaphoraWarning, stacklevel=1)
@@ -126,7 +126,7 @@ def _may_be_edited(doc: Document) -> bool:
 
 
 def _groups(doc: Document) -> set[tuple[str, frozenset[Span]]]:
-    return {(chain.name, frozenset((m.start, m.end) for m in chain.mentions)) for chain in doc.chains}
+    return {(each.name, frozenset((m.start, m.end) for m in each.mentions)) for each in doc.chains}
 
 
 Outcome = tuple[Any, list[str]]
@@ -168,8 +168,24 @@ def record_of(doc: Document, fields: dict[str, Any]) -> dict[str, Any]:
     return {"format": fields["format"], "id": given_id} | fields | ({"meta": doc.meta} if doc.meta else {})
 
 
-def resolved_line(doc: Document) -> str:
-    return dumps(to_dict(doc)) + "\n"
+class _LongLine:
+    """A line that is made while it is written. It leaves a worker as a list of its pieces."""
+
+    def __init__(self, pieces: Iterator[str]) -> None:
+        self._pieces = pieces
+
+    def __iter__(self) -> Iterator[str]:
+        return self._pieces
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self._pieces),)
+
+
+def resolved_line(doc: Document) -> str | Iterable[str]:
+    """The document's line of JSON; for a book, in pieces."""
+    if len(doc.text) < _LONG:
+        return dumps(to_dict(doc)) + "\n"
+    return _LongLine(chain(json_pieces(doc), "\n"))
 
 
 def rewritten_text(doc: Document, /, **options: Any) -> str:

@@ -14,7 +14,7 @@ import shutil
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -155,9 +155,12 @@ class Journal:
 
         return produce_remaining
 
-    def add(self, record: Record, line: str, *, has_failures: bool) -> None:
+    def add(self, record: Record, line: Iterable[str], *, has_failures: bool) -> None:
         assert record.mark
-        self._buffer += line.encode()
+        for piece in line:
+            if len(self._buffer) > _MOST_BUFFERED:
+                self._flush()  # It does not count until the state says so.
+            self._buffer += piece.encode()
         documents, digest = record.mark
         has_failures = has_failures or self._state.has_failures
         self._state = replace(self._state, documents=documents, digest=digest, has_failures=has_failures)

@@ -6,7 +6,9 @@ import argparse
 import hashlib
 import json
 import os
+from collections.abc import Iterable
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +44,8 @@ def write(
             raise InputError("Parquet is written to a file; name one with -o")
         with _io.open_output(args) as send, closing(batch.results(job)) as results:
             for _, line in results:
-                send(line)
+                for piece in _pieces(line):
+                    send(piece)
         return batch.status
 
     _io.check_output(args)
@@ -94,8 +97,16 @@ def _model_digest(model: str) -> str | None:
     return None
 
 
+def _pieces(line: str | Iterable[str]) -> Iterable[str]:
+    return [line] if isinstance(line, str) else line
+
+
 def _fill(journal: Journal, batch: _io.Batch, job: Job, *, with_rows: bool) -> None:
     with closing(batch.results(job, journal)) as results:
         for record, line in results:
-            entry = f"[{json.dumps(record.row)},{line.rstrip()}]\n" if with_rows else line
+            entry = _pieces(line)
+            if with_rows:
+                entry = chain(
+                    [f"[{json.dumps(record.row)},"], (piece.removesuffix("\n") for piece in entry), ["]\n"]
+                )
             journal.add(record, entry, has_failures=bool(batch.status))

@@ -1,6 +1,6 @@
 """Read and write coreference files: `read` and `write` serve every format."""
 
-from anaphora.formats._jsonl import CHATS, dumps
+from anaphora.formats._jsonl import CHATS, dumps, json_pieces
 from anaphora.formats._known import corrections_by_document, read_cast, read_corrections
 from anaphora.formats._mention_table import csv_text
 from anaphora.formats._reading import files, read, walk
@@ -23,6 +23,7 @@ __all__ = [
     "csv_text",
     "dumps",
     "files",
+    "json_pieces",
     "output_format",
     "parse",
     "read",

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice, pairwise
 from typing import Any
 
@@ -23,6 +24,9 @@ CHATS = ("messages", "conversations", "conversation", "input")
 # NaN is not JSON, but pandas and Python write it for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _OURS_ALONE = {"words", "given_mentions", "edits", "meta"}
+_AT_ONCE = dict.fromkeys(("words", "sentences", "blocks", "quotations", "non_referring"), 5000) | {
+    "chains": 20
+}
 _SPACE = re.compile(r"\s*")
 _COMMA = re.compile(r"\s*(,?)\s*")
 # Characters that JSON allows in a string, but that break lines, steer terminals or have no UTF-8 form.
@@ -186,11 +190,31 @@ def dumps(data: Any) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
+def json_pieces(doc: Document) -> Iterator[str]:
+    """`dumps(to_dict(doc))` a little at a time. Whole, it would double the memory that a book takes."""
+    long = {name: items for name in _AT_ONCE if len(items := getattr(doc, name)) > _AT_ONCE[name]}
+    outline = to_dict(replace(doc, **{name: items[:1] for name, items in long.items()}))
+    # What may fail, such as the user's own fields, does so now, before anything has been written.
+    parts = {name: dumps(value) for name, value in outline.items()}
+
+    def pieces() -> Iterator[str]:
+        for number, (name, part) in enumerate(parts.items()):
+            yield f'{", " if number else "{"}"{name}": {"[" if name in long else part}'
+            if name in long:
+                for at in range(0, len(long[name]), step := _AT_ONCE[name]):
+                    some = to_dict(Document("", **{name: long[name][at : at + step]}))[name]
+                    yield ", " * bool(at) + dumps(some)[1:-1]
+                yield "]"
+        yield "}"
+
+    return pieces()
+
+
 class LinesOutput(Output):
     """A document a line."""
 
     def render(self, doc: Document) -> str:
-        return dumps(to_dict(doc)) + "\n"
+        return "".join([*json_pieces(doc), "\n"])
 
 
 class JsonOutput(Output):
@@ -199,7 +223,7 @@ class JsonOutput(Output):
     _first = ""
 
     def render(self, doc: Document) -> str:
-        text = dumps(to_dict(doc))
+        text = "".join(json_pieces(doc))
         if self.count == 0:
             self._first = text
             return ""

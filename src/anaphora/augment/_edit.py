@@ -37,7 +37,7 @@ def replace_words(
     Each span in `merged` becomes one word, spelt as its first; no mention may start or end inside it.
     *A* or *an* before a new word, and a possessive after it, are made to fit. `speaker` renames speakers.
     """
-    if doc.text.strip() and not doc.words:
+    if not doc.words and any(map(str.isalnum, doc.read(0, len(doc.text)))):
         raise InputError("the document has no words to change; split it into words first", doc.id)
     ends = dict(merged)
     changes = {

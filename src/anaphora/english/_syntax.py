@@ -5,6 +5,7 @@ Trees are often predicted, so nothing here trusts them: words may lack a head, a
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
@@ -46,10 +47,11 @@ class Tree:
         self._starts = [sentence.first_word for sentence in doc.sentences] or [0]
         plain = {deprel: (deprel or "").partition(":")[0] for deprel in {word.deprel for word in doc.words}}
         self._relations = [plain[word.deprel] for word in doc.words]
-        self._children: dict[int, list[int]] = {}
-        for number, word in enumerate(doc.words):
-            if word.head is not None and word.head != number:
-                self._children.setdefault(word.head, []).append(number)
+        # Each word's first dependent and its next sibling, or -1. Lists would take ten times the room.
+        self._first, self._next = array("i", [-1]) * len(doc.words), array("i", [-1]) * len(doc.words)
+        for number in reversed(range(len(doc.words))):
+            if (head := self.parent(number)) is not None:
+                self._next[number], self._first[head] = self._first[head], number
 
     def lower(self, word: int) -> str:
         """The word in lower case with a straight apostrophe; empty outside the document."""
@@ -74,10 +76,12 @@ class Tree:
 
     def children(self, word: int, *relations: str) -> Sequence[int]:
         """The word's dependents in text order: all of them, or those with one of `relations`."""
-        children = self._children.get(word, ())
-        if not (relations and children):
-            return children
-        return [c for c in children if self._relations[c] in relations or self.words[c].deprel in relations]
+        children, child = [], self._first[word] if 0 <= word < len(self._first) else -1
+        while child >= 0:
+            if not relations or self._relations[child] in relations or self.words[child].deprel in relations:
+                children.append(child)
+            child = self._next[child]
+        return children
 
     def child(self, word: int, *relations: str) -> int | None:
         """The first dependent with one of `relations`."""

@@ -25,7 +25,7 @@ OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking",
 doc = anaphora.load(threads=1)(anaphora.Document(TEXT, "ferry"))
 with sync_playwright() as driver:
     browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-    page = browser.new_page(viewport={"width": 960, "height": 540})
+    page = browser.new_page(viewport={"width": 1000, "height": 620})
     page.set_content(html.page(doc))
     page.get_by_text("him", exact=True).click()
     page.mouse.move(0, 0)

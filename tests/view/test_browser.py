@@ -166,14 +166,14 @@ def test_stepping_through_mistakes_goes_on_from_either_column(show):
 
 
 def test_english_after_a_hebrew_name_reads_in_order(show):
-    page = show(html.page(marked("{1 דוד לוי}, 42, said that {1 he} won.\n\nהוא אמר לנו OK והלך.")))
+    page = show(html.page(marked("{1 דוד} לוי, 42, said that {1 he} won.\n\nהוא אמר לנו OK והלך.")))
     assert page.locator(".row p").evaluate_all("all => all.map(p => p.dir)") == ["ltr", "rtl"]
     lefts = page.evaluate("""() => {
         const [name, he] = document.querySelectorAll("mark");
-        const after = [...name.parentNode.childNodes].find((node) => node.data?.startsWith(", 42"));
+        const after = [...name.parentNode.childNodes].find((node) => node.data?.includes("42"));
         const age = new Range();
-        age.setStart(after, 2);
-        age.setEnd(after, 4);
+        age.setStart(after, after.data.indexOf("42"));
+        age.setEnd(after, after.data.indexOf("42") + 2);
         return [name, age, he].map((each) => each.getBoundingClientRect().left);
     }""")
     assert lefts == sorted(lefts)

@@ -241,5 +241,12 @@ def test_the_resolver_and_the_commands_take_what_is_saved(show, resolver, tmp_pa
     assert main(["rewrite", str(path)]) == 0
     assert "Marta Oke was carrying Marta" in capsys.readouterr().out
     assert main(["score", str(path), str(path)]) == 0
+    assert main(["train", str(path), "--check"]) == 0
     assert main(["view", str(path), "-o", str(tmp_path / "again.html")]) == 0
     assert entities(result(show((tmp_path / "again.html").read_text("utf-8")))) == entities(seen)
+
+
+def test_a_speakers_label_is_not_removed(show):
+    page = show(html.page(linked("{1 Ana}: Hi.\n{2 Ben}: Hello.\n{1 Ana}: Bye.\n{2 Ben}: Bye.")))
+    assert press(page, "ArrowRight", "Delete") == ["Ana:1"]
+    expect(page.locator("#message")).to_contain_text("speaker's label")

@@ -115,6 +115,7 @@ def test_corrections_outlive_a_reload_and_resolving_again(page, model):
     press(page, "y")
     page.reload()
     expect(page.locator("mark.checked")).to_have_text("she")
+    page.click("#again")
     page.fill("#key", _KEY)
     page.click("#again")
     expect(page.locator("#status")).to_contain_text("Resolved again")

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
 
 from anaphora.cli import _io
+from anaphora.cli._progress import say
 from anaphora.document import Document
 from anaphora.errors import AnaphoraWarning
+from anaphora.view import printable, render, wants_colour
 from anaphora.view.html import page
 
 EXAMPLE = """anaphora view story.json -o story.html
@@ -25,8 +28,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     batch = _io.Batch(args)
+    docs = _noting_bare(batch.documents())
     with _io.open_output(args) as write:
-        write(page(_noting_bare(batch.documents()), singletons=args.singletons))
+        if args.output is None and sys.stdout.isatty():
+            for number, doc in enumerate(docs, 1):
+                write(f"== {' '.join(printable(doc.id or str(number)).split())} ==\n")
+                write(render(doc, colour=wants_colour(sys.stdout), singletons=args.singletons) + "\n")
+            say("anaphora: for the web page, in which you can correct this, add -o page.html")
+        else:
+            write(page(docs, singletons=args.singletons))
     return batch.status
 
 

@@ -35,6 +35,8 @@ _SCRIPTS = """dom model rewriting history changes corrections opening results se
 _STYLES = ("viewer", "editing", "form")
 _PACKED_FROM = 200_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# What could end the data's element, or steer a terminal that the page is printed on.
+_ESCAPED = re.compile("[<\x7f-\x9f]")
 _PLAIN_CHARACTERS = 5000
 
 
@@ -96,8 +98,7 @@ def _embedded(doc: Document, data: Data) -> tuple[str, str]:
     content = _SURROGATE.sub("\ufffd", content)  # A lone one has no UTF-8.
     if len(content) >= _PACKED_FROM:
         content = json.dumps({"packed": b64encode(gzip.compress(content.encode(), 5, mtime=0)).decode()})
-    # Without a "<", nothing in the data can end the element.
-    content = content.replace("<", "\\u003c")
+    content = _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", content)
     return name, f'<script type="application/json" data-document="{escape(name)}">{content}</script>'
 
 

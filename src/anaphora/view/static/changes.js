@@ -18,20 +18,22 @@ function scopes(mention) {
   const alike = all.filter((each) => wording(each) === own);
   const later = all.slice(all.indexOf(mention) + 1);
   const [hanging, hangingOnAlike] = [hangers([mention]), hangers(alike)];
-  const and = ({ length }, what) => (length ? `, and ${counted(length, "pronoun")} after ${what}` : "");
+  const and = ({ length }, what) => (length ? ` and ${counted(length, "pronoun")} after ${what}` : "");
   const scope = (name, label, chosen, others = []) => ({ name, label, chosen, others });
   const allAlike = `All ${grouped(alike.length)} of ${cited(mention.words)}${and(hangingOnAlike, "them")}`;
   return [
-    hanging.length && scope("hanging", `This mention${and(hanging, "it")}`, [mention], hanging),
+    hanging.length && scope("hanging", `This${and(hanging, "it")}`, [mention], hanging),
     scope("one", "This mention only", [mention]),
     alike.length > 1 && scope("alike", allAlike, alike, hangingOnAlike),
-    later.length && mention !== all[0] &&
-      scope("later", `This mention and the ${grouped(later.length)} after it`, [mention], later),
+    later.length &&
+      mention !== all[0] &&
+      scope("later", `This and the ${counted(later.length, "mention")} after it`, [mention], later),
     all.length > 1 && scope("all", `The whole entity: ${counted(all.length, "mention")}`, [], all),
   ].filter(Boolean);
 }
 
-const placed = (mentions, id, checked) => mentions.map((mention) => [mention.key, id, checked ?? mention.checked]);
+const placed = (mentions, id, checked) =>
+  mentions.map((mention) => [mention.key, id, checked ?? mention.checked]);
 const nameOf = (target) => (target ? cited(target.name) : "a new entity");
 
 /** Move a scope of `mention` to the chain `target`, or with null to a new one. */
@@ -44,7 +46,10 @@ function moving(mention, { chosen, others }, target) {
   const isMerge = count === from.mentions.length;
   const what = count > 1 ? `${cited(mention.words)} and ${grouped(count - 1)} more` : cited(mention.words);
   return {
-    label: isMerge && count > 1 ? `Merged ${cited(from.name)} into ${nameOf(target)}` : `Moved ${what} to ${nameOf(target)}`,
+    label:
+      isMerge && count > 1
+        ? `Merged ${cited(from.name)} into ${nameOf(target)}`
+        : `Moved ${what} to ${nameOf(target)}`,
     at: mention.key,
     mentions: [...placed(chosen, id, true), ...placed(others, id)],
     names: isMerge && from.given && !target?.given ? [[id, from.given]] : [],
@@ -62,7 +67,11 @@ function rebordering(old, mention) {
 }
 
 function removing(mention) {
-  return { label: `Removed ${cited(mention.words)}`, at: mention.key, mentions: placed([mention], null, false) };
+  return {
+    label: `Removed ${cited(mention.words)}`,
+    at: mention.key,
+    mentions: placed([mention], null, false),
+  };
 }
 
 function confirming(mention) {
@@ -79,8 +88,12 @@ function renaming(mention, name) {
 /** "I" in a quotation is whoever speaks, so it goes along. */
 function attributing(doc, quotation, speaker) {
   const isSelf = ({ start, end, pronoun, checked, chain }) =>
-    quotation.start <= start && end <= quotation.end && pronoun?.person === 1 && pronoun.number === "singular" &&
-    !checked && chain !== speaker;
+    quotation.start <= start &&
+    end <= quotation.end &&
+    pronoun?.person === 1 &&
+    pronoun.number === "singular" &&
+    !checked &&
+    chain !== speaker;
   return {
     label: speaker ? `Gave the quotation to ${cited(speaker.name)}` : "Gave the quotation no speaker",
     quotation: quotation.key,

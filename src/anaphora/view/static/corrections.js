@@ -4,11 +4,22 @@
 // placed, and of those that would otherwise go astray. It is written from one state of the chains, and so cannot
 // contradict itself.
 
-function mustBeSaid(mention, earlier) {
+/** A longer chain that is merged into another is left to follow its names. */
+const SAID_IN_FULL = 20;
+
+/** `earlier` stands for the mentions before this one in its chain, and `names` are their wordings. */
+function mustBeSaid(mention, earlier, names) {
   const { chain, home, parent, before } = mention;
   if (mention.checked || !home || home.main.chain !== chain) return true;
-  if (mention === home.main && chain !== home && earlier) return true;
-  return parent ? parent.chain !== chain || before.chain !== chain : Boolean(earlier);
+  if (parent ? parent.chain !== chain || before.chain !== chain : earlier) return true;
+  if (earlier && chain !== home && home.born.length <= SAID_IN_FULL) return true;
+  // Where two chains have become one, the decoder would still tell their names apart.
+  const isMerged = chain !== home || chain.mentions[0].home !== home;
+  return (
+    Boolean(earlier) &&
+    isMerged &&
+    (mention === home.main || (!mention.vagueness && !names.has(mention.words)))
+  );
 }
 
 function correctionsOf(doc) {
@@ -18,7 +29,10 @@ function correctionsOf(doc) {
   /** For each chain, the first name among the mentions that have been passed, or the nearest thing to one. */
   const witnesses = new Map();
   const witness = (chain) => witnesses.get(chain);
-  const said = new Set();
+  const [said, names] = [new Set(), new Map()];
+  // The model keeps one span for a head, so those around and inside an added mention are asked for too.
+  const added = side.mentions.filter(({ home }) => !home);
+  const overlap = (a, b) => a.start < b.end && b.start < a.end;
 
   // No span can point at a zero mention.
   for (const mention of side.everyMention.filter(({ start, end }) => start < end)) {
@@ -27,14 +41,16 @@ function correctionsOf(doc) {
       if (home || mention.wasRemoved) found.remove.push(span(mention));
       continue;
     }
-    if (!home || mention.wasAdded) found.add.push(span(mention));
+    if (!home || mention.wasAdded || added.some((other) => overlap(other, mention)))
+      found.add.push(span(mention));
     const earlier = witness(chain);
-    if (mustBeSaid(mention, earlier)) {
+    if (mustBeSaid(mention, earlier, names.get(chain))) {
       said.add(mention);
       if (earlier) found.same.push([span(earlier), span(mention)]);
       else found.new.push(span(mention));
     }
     if (!earlier || mention.vagueness < earlier.vagueness) witnesses.set(chain, mention);
+    if (chain.changed) names.set(chain, (names.get(chain) ?? new Set()).add(mention.words));
   }
   found.different = pairsApart(doc, said).map((pair) => pair.map(span));
   for (const chain of side.chains) {
@@ -61,7 +77,8 @@ function pairsApart({ side, apart }, said) {
   for (const mention of said) {
     const { home, chain } = mention;
     if (home && (chain !== home || !mention.checked)) note(`${chain.id} was ${home.id}`, home.main, mention);
-    if (!mention.vagueness && chain !== home) note(`${chain.id} as ${wording(mention)}`, uses.get(wording(mention)), mention);
+    if (!mention.vagueness && chain !== home)
+      note(`${chain.id} as ${wording(mention)}`, uses.get(wording(mention)), mention);
   }
   const unique = new Map([...pairs.values()].map((pair) => [String(pair.map(({ key }) => key)), pair]));
   return [...unique.values()].sort(([a, b], [c, d]) => inTextOrder(a, c) || inTextOrder(b, d));
@@ -79,21 +96,41 @@ function correctionsText(corrections) {
 /** What is wrong with a user's file, in words for them. */
 class Refusal extends Error {}
 
-const CORRECTION_KEYS = ["format", "document", "same", "different", "new", "add", "remove", "reborder", "names", "speakers"];
+const CORRECTION_KEYS = [
+  "format",
+  "document",
+  "same",
+  "different",
+  "new",
+  "add",
+  "remove",
+  "reborder",
+  "names",
+  "speakers",
+];
 
 /** Corrections, checked against the text, with mentions and quotations in the place of their spans. */
 function readCorrections(doc, file) {
-  if ((file.format ?? 1) !== 1) throw new Refusal(`it is in format ${file.format}, and this page reads format 1`);
+  if ((file.format ?? 1) !== 1)
+    throw new Refusal(`it is in format ${file.format}, and this page reads format 1`);
   const unknown = Object.keys(file).find((key) => !CORRECTION_KEYS.includes(key));
   if (unknown) throw new Refusal(`corrections have no key ${cited(unknown)}`);
   const span = (value) => {
     const [start, end, words] = Array.isArray(value) ? value : [];
-    if (!(Number.isInteger(start) && Number.isInteger(end) && 0 <= start && start < end && end <= doc.length)) {
+    if (!(
+      Number.isInteger(start) &&
+      Number.isInteger(end) &&
+      0 <= start &&
+      start < end &&
+      end <= doc.length
+    )) {
       throw new Refusal(`${cited(JSON.stringify(value))} is no span in this text`);
     }
     if (words !== undefined && words !== doc.slice(start, end)) {
       const there = `should be ${cited(String(words))} and is ${cited(doc.slice(start, end))}`;
-      throw new Refusal(`${start} to ${end} ${there}; the text has changed, or these corrections are for another`);
+      throw new Refusal(
+        `${start} to ${end} ${there}; the text has changed, or these corrections are for another`,
+      );
     }
     return { start, end };
   };
@@ -142,7 +179,11 @@ function readCorrections(doc, file) {
       over.map((quotation) => [quotation, speaker]),
     ),
   };
-  known.checked = new Set([...known.same.map((pair) => pair[1]), ...known.new, ...known.add]);
+  known.checked = new Set([
+    ...known.same.map((pair) => pair[1]),
+    ...known.new,
+    ...known.add.filter(({ home }) => !home),
+  ]);
   return known;
 }
 

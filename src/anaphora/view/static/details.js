@@ -15,7 +15,10 @@ class Details {
     const letters = [...words];
     const short = letters.length > 120 ? `${letters.slice(0, 120).join("")}…` : words;
     const quoted = element(chosen.isQuotation ? "span" : "q", "", isolated(short));
-    return [[element("h2", "", ...heading), element("p", "quoted", quoted, " ", element("span", "count", place))], this.facts];
+    return [
+      [element("h2", "", ...heading), element("p", "quoted", quoted, " ", element("span", "count", place))],
+      this.facts,
+    ];
   }
 
   add(label, ...value) {
@@ -32,7 +35,8 @@ class Details {
 
   addConfidence({ checked, record }, meaning) {
     if (checked) this.add("Confidence", "set by you");
-    else if (record.confidence !== undefined) this.add("Confidence", percent(record.confidence), note(` ${meaning}`));
+    else if (record.confidence !== undefined)
+      this.add("Confidence", percent(record.confidence), note(` ${meaning}`));
   }
 
   ofQuotation(quotation) {
@@ -57,11 +61,19 @@ class Details {
     }
     this.addCandidates(mention);
     if (record.name_confidence !== undefined && chain === home && !mention.checked && mention.vagueness) {
-      this.add("Name", percent(record.name_confidence), note(" that all the links back to the name are right"));
+      this.add(
+        "Name",
+        percent(record.name_confidence),
+        note(" that all the links back to the name are right"),
+      );
     }
     const quotation = this.doc.quotationOf(mention);
     const speaker = living(quotation?.speaker);
-    if (quotation) this.add("Said by", this.goTo(quotation, ...(speaker ? [badge(speaker), isolated(speaker.name)] : ["not known"])));
+    if (quotation)
+      this.add(
+        "Said by",
+        this.goTo(quotation, ...(speaker ? [badge(speaker), isolated(speaker.name)] : ["not known"])),
+      );
     const profile = profileOf(chain);
     if (profile.link) this.add("Link", ...entityLink(profile.link));
     const agreement = [PERSONS[record.person], record.number, record.gender];
@@ -77,7 +89,11 @@ class Details {
 
     const words = mention.pieces?.map((piece) => this.doc.read(...piece)).join(" … ") ?? mention.words;
     const place = `mention ${grouped(chain.mentions.indexOf(mention) + 1)} of ${grouped(chain.mentions.length)}`;
-    return [[badge(chain), isolated(chain.name)], words, side.title ? `${side.title.toLowerCase()} ${place}` : place];
+    return [
+      [badge(chain), isolated(chain.name)],
+      words,
+      side.title ? `${side.title.toLowerCase()} ${place}` : place,
+    ];
   }
 
   addVerdict(mention) {
@@ -110,14 +126,18 @@ class Details {
 const note = (words) => element("span", "note", words);
 
 function listed(names = []) {
-  const shown = names.slice(0, LISTED_NAMES).flatMap((name) => ["; ", isolated(name)]).slice(1);
+  const shown = names
+    .slice(0, LISTED_NAMES)
+    .flatMap((name) => ["; ", isolated(name)])
+    .slice(1);
   return names.length > LISTED_NAMES ? [...shown, note(` and ${names.length - LISTED_NAMES} more`)] : shown;
 }
 
 /** Only a web address becomes a link: a knowledge base is the user's data too. */
 function entityLink({ id, title, url, confidence }) {
   const label = element(/^https?:\/\//i.test(url ?? "") ? "a" : "span", "", title ?? id ?? url ?? "none");
-  if (label.tagName === "A") Object.assign(label, { href: url, target: "_blank", rel: "noopener noreferrer" });
+  if (label.tagName === "A")
+    Object.assign(label, { href: url, target: "_blank", rel: "noopener noreferrer" });
   const more = [title && id, confidence !== undefined && percent(confidence)].filter(Boolean);
   return [label, " ", element("span", "count", more.join(", "))];
 }

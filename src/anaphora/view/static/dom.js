@@ -7,7 +7,6 @@ const counted = (n, noun) => `${grouped(n)}\u00a0${noun}${n === 1 ? "" : "s"}`;
 const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 const oneLine = (text) => text.replace(/\s+/g, " ").trim() || "∅";
 const inTextOrder = (a, b) => a.start - b.start || b.end - a.end;
-const isNarrow = () => matchMedia("(max-width: 700px)").matches;
 
 /** Words in quotation marks for a message, kept short, and apart from the direction of the rest. */
 function cited(text) {
@@ -60,7 +59,7 @@ function notify(message, isError = false) {
 /** How many of the sorted `items` pass `test`, which holds for the first ones only. */
 function countWhile(items, test) {
   let low = 0;
-  for (let high = items.length; low < high; ) {
+  for (let high = items.length; low < high;) {
     const middle = (low + high) >> 1;
     if (test(items[middle])) low = middle + 1;
     else high = middle;

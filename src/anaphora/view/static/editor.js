@@ -6,7 +6,18 @@ class Editor {
   constructor(viewer) {
     this.viewer = viewer;
     this.picker = new Picker();
-    for (const name of ["move", "split", "merge", "rename", "remove", "speaker", "confirm", "undo", "redo", "add"]) {
+    for (const name of [
+      "move",
+      "split",
+      "merge",
+      "rename",
+      "remove",
+      "speaker",
+      "confirm",
+      "undo",
+      "redo",
+      "add",
+    ]) {
       on(name, "click", () => this[name]());
     }
     // A tap on a button may clear the selection before its click.
@@ -48,7 +59,10 @@ class Editor {
   entities(typed, place, choose) {
     const { side } = this.viewer.doc;
     const before = countWhile(side.mentions, (mention) => mention.start < place.start);
-    const near = [...side.mentions.slice(Math.max(before - 30, 0), before).reverse(), ...side.mentions.slice(before, before + 10)];
+    const near = [
+      ...side.mentions.slice(Math.max(before - 30, 0), before).reverse(),
+      ...side.mentions.slice(before, before + 10),
+    ];
     const weighed = place.record ? side.candidates(place).map(({ other }) => other?.chain) : [];
     const chains = [...side.chains].sort((a, b) => b.mentions.length - a.mentions.length);
     const nearby = near.map((mention) => mention.chain).sort((a, b) => a.singleton - b.singleton);
@@ -68,7 +82,10 @@ class Editor {
   /** What was typed, and found nothing, is the new entity's name. */
   newEntity(typed, makeChange) {
     const names = typed ? [[this.viewer.doc.side.freeId, oneLine(typed)]] : [];
-    return [() => this.make({ ...makeChange(), names }), `A new entity${typed && `, called ${cited(typed)}`}`];
+    return [
+      () => this.make({ ...makeChange(), names }),
+      `A new entity${typed && `, called ${cited(typed)}`}`,
+    ];
   }
 
   /** Moving, splitting and merging differ only in what goes along, and in which answer comes first. */
@@ -78,14 +95,18 @@ class Editor {
     const all = scopes(mention);
     const scope = preferred.map((name) => all.find((each) => each.name === name)).find(Boolean);
     const answers = (typed, scope) => {
-      const choose = (chain) => this.make(chain === mention.chain ? confirming(mention) : moving(mention, scope, chain));
+      const choose = (chain) =>
+        this.make(chain === mention.chain ? confirming(mention) : moving(mention, scope, chain));
       const others = this.entities(typed, mention, choose);
       const isWhole = scope.name === "all" || scope.chosen.length === mention.chain.mentions.length;
       const fresh = isWhole ? [] : [this.newEntity(typed, () => moving(mention, scope, null))];
       if (typed) return [...others, ...fresh];
       return verb === "Split" ? [...fresh, ...others] : [...others.slice(0, 3), ...fresh, ...others.slice(3)];
     };
-    const title = verb === "Merge" ? `Merge ${cited(mention.chain.name)} into` : `${verb} ${cited(mention.words)} ${verb === "Split" ? "off into" : "to"}`;
+    const title =
+      verb === "Merge"
+        ? `Merge ${cited(mention.chain.name)} into`
+        : `${verb} ${cited(mention.words)} ${verb === "Split" ? "off into" : "to"}`;
     this.picker.ask({ title, hint: "Find an entity", answers, scopes: all, scope });
   }
 
@@ -103,7 +124,10 @@ class Editor {
   useCandidate(place) {
     const { mention } = this;
     const chain = mention?.side.candidates(mention)[place]?.other?.chain;
-    if (chain) this.make(chain === mention.chain ? confirming(mention) : moving(mention, scopes(mention)[0], chain));
+    if (!chain) return;
+    // To say that an entity's first mention is not new is to say that the entity is not.
+    const scope = scopes(mention).at(mention === mention.chain.mentions[0] ? -1 : 0);
+    this.make(chain === mention.chain ? confirming(mention) : moving(mention, scope, chain));
   }
 
   rename() {
@@ -111,22 +135,40 @@ class Editor {
     if (!mention) return;
     const { chain } = mention;
     const to = (name) => () => this.make(renaming(mention, name));
-    const names = byFrequency(chain.mentions.filter((each) => !each.vagueness).map((each) => withoutPossessive(each.words)));
+    const names = byFrequency(
+      chain.mentions.filter((each) => !each.vagueness).map((each) => withoutPossessive(each.words)),
+    );
     const answers = (typed) => [
       ...(typed ? [[to(oneLine(typed)), `Call it ${cited(typed)}`]] : []),
       ...(chain.given ? [[to(null), "Take its name from the text again"]] : []),
-      ...names.filter((name) => name !== typed).slice(0, ANSWERS_AT_ONCE).map((name) => [to(name), isolated(name)]),
+      ...names
+        .filter((name) => name !== typed)
+        .slice(0, ANSWERS_AT_ONCE)
+        .map((name) => [to(name), isolated(name)]),
     ];
-    this.picker.ask({ title: `Rename ${cited(chain.name)}`, hint: "A name", typed: chain.name, answers, mustType: true });
+    this.picker.ask({
+      title: `Rename ${cited(chain.name)}`,
+      hint: "A name",
+      typed: chain.name,
+      answers,
+      mustType: true,
+    });
   }
 
   remove() {
-    if (this.mention) this.make(removing(this.mention));
+    const { mention } = this;
+    if (!mention) return;
+    const { stored, words } = this.viewer.doc;
+    const isLabel = ({ label_name: span }) =>
+      span && words[span[0]].start === mention.start && words[span[1] - 1].end === mention.end;
+    if (stored.sentences?.some(isLabel)) notify("A speaker's label is always a mention. It can be moved.");
+    else this.make(removing(mention));
   }
 
   confirm() {
     const { chosen, doc } = this.viewer;
-    if (chosen) this.make(chosen.isQuotation ? attributing(doc, chosen, living(chosen.speaker)) : confirming(chosen));
+    if (chosen)
+      this.make(chosen.isQuotation ? attributing(doc, chosen, living(chosen.speaker)) : confirming(chosen));
   }
 
   speaker() {
@@ -151,11 +193,25 @@ class Editor {
     const from = doc.rows[doc.rowAt(chosen?.start ?? text.firstInSight())]?.start ?? 0;
     const inContext = ({ start, end }) => {
       const [before, after] = [doc.slice(Math.max(start - 20, 0), start), doc.slice(end, end + 40)];
-      return element("bdi", "", `${start > 20 ? "…" : ""}${before}`, element("b", "", doc.slice(start, end)), after);
+      return element(
+        "bdi",
+        "",
+        `${start > 20 ? "…" : ""}${before}`,
+        element("b", "", doc.slice(start, end)),
+        after,
+      );
     };
     const answers = (typed) =>
-      (typed ? occurrences(doc, typed, from, ANSWERS_AT_ONCE) : []).map((each) => [() => this.addSpan(each), inContext(each)]);
-    this.picker.ask({ title: "Add a mention", hint: "Type its words, or select them first", answers, mustType: true });
+      (typed ? occurrences(doc, typed, from, ANSWERS_AT_ONCE) : []).map((each) => [
+        () => this.addSpan(each),
+        inContext(each),
+      ]);
+    this.picker.ask({
+      title: "Add a mention",
+      hint: "Type its words, or select them first",
+      answers,
+      mustType: true,
+    });
   }
 
   addSpan({ start, end }) {
@@ -168,9 +224,14 @@ class Editor {
     }
     const choose = (chain) => this.make(adding(mention, chain));
     const borders = old && old.start < end && start < old.end;
-    const instead = borders ? [[() => this.make(rebordering(old, mention)), `In place of ${cited(old.words)}`]] : [];
+    const instead = borders
+      ? [[() => this.make(rebordering(old, mention)), `In place of ${cited(old.words)}`]]
+      : [];
     const answers = (typed) => {
-      const [others, fresh] = [this.entities(typed, mention, choose), this.newEntity(typed, () => adding(mention, null))];
+      const [others, fresh] = [
+        this.entities(typed, mention, choose),
+        this.newEntity(typed, () => adding(mention, null)),
+      ];
       return typed ? [...others, fresh] : [...instead, fresh, ...others];
     };
     this.picker.ask({ title: `Add ${cited(mention.words)} to`, hint: "Find an entity", answers });

@@ -52,14 +52,17 @@ class EntityList {
     const items = this.matching.slice(0, count).map((chain) => {
       const old = this.made.get(chain);
       const { mentions, name } = chain;
-      const item = old?.mentions === mentions && old.name === name ? old.item : element("li", "", this.entry(chain));
+      const item =
+        old?.mentions === mentions && old.name === name ? old.item : element("li", "", this.entry(chain));
       this.made.set(chain, { mentions, name, item });
       this.entries.set(chain.number, item.firstElementChild);
       return item;
     });
     const list = byId("list");
     for (const item of [...list.children]) if (!items.includes(item)) item.remove();
-    items.forEach((item, place) => list.children[place] === item || list.insertBefore(item, list.children[place] ?? null));
+    items.forEach(
+      (item, place) => list.children[place] === item || list.insertBefore(item, list.children[place] ?? null),
+    );
     const left = this.matching.length - this.entries.size;
     byId("more").hidden = !left;
     byId("more").textContent = `Show more (${grouped(left)} left)`;

@@ -7,12 +7,22 @@ class Files {
     this.viewer = viewer;
     const own = (make) => () => make(viewer.doc);
     const outputs = [
-      ["corrections", "Corrections", "for --corrections", own((doc) => correctionsText(this.corrections(doc)))],
+      [
+        "corrections",
+        "Corrections",
+        "for --corrections",
+        own((doc) => correctionsText(this.corrections(doc))),
+      ],
       ["json", "Result", "JSON", own(resultText)],
       ["rewritten", "Rewritten text", "", own((doc) => doc.rewriter.text)],
       ["csv", "Mentions", "CSV", own(csvText)],
       ["jsonl", "All results", "JSON Lines", () => this.ofAll(resultText)],
-      ["all-corrections", "All corrections", "JSON Lines", () => this.ofAll((doc) => this.correctionsLine(doc))],
+      [
+        "all-corrections",
+        "All corrections",
+        "JSON Lines",
+        () => this.ofAll((doc) => this.correctionsLine(doc)),
+      ],
     ];
     byId("outputs").append(...outputs.map((output) => this.row(...output)));
     on("save", "click", () => this.offer());
@@ -77,13 +87,18 @@ class Files {
 
   fileName(kind) {
     const { doc } = this.viewer;
-    const stem = idOf(doc).replace(/[\p{C}\\/:*?"<>|]+/gu, "-").slice(0, 80) || "anaphora";
-    return {
-      corrections: `${stem}.corrections.json`,
-      rewritten: `${stem}.rewritten.${TEXT_ENDINGS[doc.stored.markup] ?? "txt"}`,
-      jsonl: "results.jsonl",
-      "all-corrections": "corrections.jsonl",
-    }[kind] ?? `${stem}.${kind}`;
+    const stem =
+      idOf(doc)
+        .replace(/[\p{C}\\/:*?"<>|]+/gu, "-")
+        .slice(0, 80) || "anaphora";
+    return (
+      {
+        corrections: `${stem}.corrections.json`,
+        rewritten: `${stem}.rewritten.${TEXT_ENDINGS[doc.stored.markup] ?? "txt"}`,
+        jsonl: "results.jsonl",
+        "all-corrections": "corrections.jsonl",
+      }[kind] ?? `${stem}.${kind}`
+    );
   }
 
   /** The older way to copy is the one that also works over plain HTTP and in a notebook's frame. */
@@ -95,7 +110,9 @@ class Files {
     addEventListener("copy", put);
     const isDone = document.execCommand("copy");
     removeEventListener("copy", put);
-    byId("saved").textContent = isDone ? `Copied: ${title.toLowerCase()}` : "The browser would not copy; download it instead.";
+    byId("saved").textContent = isDone
+      ? `Copied: ${title.toLowerCase()}`
+      : "The browser would not copy; download it instead.";
   }
 
   download(text, name) {
@@ -118,14 +135,17 @@ class Files {
     const { doc, form, editor } = this.viewer;
     try {
       const records = /\.(json|jsonl|ndjson)$/i.test(file.name) || !form ? await jsonRecords(file) : null;
-      const isCorrections = records?.every((record) => Object.keys(record ?? {}).every((key) => CORRECTION_KEYS.includes(key)));
+      const isCorrections = records?.every((record) =>
+        Object.keys(record ?? {}).every((key) => CORRECTION_KEYS.includes(key)),
+      );
       const isOpen = doc && !doc.compared;
       if (form && !isCorrections) {
         const isOwn = isOpen && records?.some((record) => record?.text === doc.text && record.chains);
         if (!isOwn || (records.length > 1 && this.viewer.sources.length === 1)) return form.sendFile(file);
       }
       if (!isOpen) throw new Refusal("corrections need the result that they are for; open that first");
-      if (!records) throw new Refusal("it is not JSON; this page opens the corrections and the results that it saves");
+      if (!records)
+        throw new Refusal("it is not JSON; this page opens the corrections and the results that it saves");
       const change = openingChange(doc, records);
       if (!change) throw new Refusal("it is the result of another text; draw it with `anaphora view`");
       editor.make({ ...change, label: `Opened ${cited(file.name)}` });
@@ -140,7 +160,14 @@ class Files {
 async function jsonRecords(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const text = new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[bytes[0]]).decode(bytes);
-  const readers = [() => [JSON.parse(text)].flat(), () => text.trim().split(/\s*\n/).map((line) => JSON.parse(line))];
+  const readers = [
+    () => [JSON.parse(text)].flat(),
+    () =>
+      text
+        .trim()
+        .split(/\s*\n/)
+        .map((line) => JSON.parse(line)),
+  ];
   for (const read of readers) {
     try {
       return read();

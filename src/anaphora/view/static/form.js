@@ -18,7 +18,7 @@ class Form {
     on("again", "click", () => this.resolveAgain());
     on("forget", "click", () => this.forget());
     on("unfold", "click", () => {
-      this.form.classList.remove("folded");
+      this.form.className = "";
       this.input.focus();
     });
     this.terms = serviceTerms();
@@ -31,14 +31,21 @@ class Form {
     if (draft?.format === 1) this.setText(draft.text, draft.putAside);
     const last = await lastResult((store, key) => store.get(key));
     if (last?.format !== 1 || this.running || this.request) return;
-    await this.showResult(last.request, last.sources.map((each) => new Source(each)), last.number);
+    await this.showResult(
+      last.request,
+      last.sources.map((each) => new Source(each)),
+      last.number,
+    );
   }
 
   typed() {
     this.hasTyped = true;
     this.input.dir = directionOf(this.input.value.slice(0, 2000));
     const { putAside = null, input } = this;
-    remember(`draft ${location.pathname}`, input.value || putAside ? { format: 1, text: input.value, putAside } : null);
+    remember(
+      `draft ${location.pathname}`,
+      input.value || putAside ? { format: 1, text: input.value, putAside } : null,
+    );
     this.markResult();
   }
 
@@ -62,7 +69,9 @@ class Form {
       const limit = 0.74 * (await this.terms).limit; // Base 64 adds a third.
       const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
       if (file.size > limit) {
-        throw new ServiceError(`${file.name} has ${megabytes(file.size)}, and this service takes files up to ${megabytes(limit)}.`);
+        throw new ServiceError(
+          `${file.name} has ${megabytes(file.size)}, and this service takes files up to ${megabytes(limit)}.`,
+        );
       }
       return { file: { name: file.name, base64: await base64Of(file) } };
     });
@@ -71,7 +80,10 @@ class Form {
   resolveAgain() {
     const { doc, number } = this.viewer;
     const { request } = this;
-    this.send(() => request, { corrections: correctionsOf(doc), ...(request.file ? { document: number } : {}) });
+    this.send(() => request, {
+      corrections: correctionsOf(doc),
+      ...(request.file ? { document: number } : {}),
+    });
   }
 
   /** A later request takes the place of one that is running. `again` has the fields for resolving again. */
@@ -85,16 +97,23 @@ class Form {
     try {
       const request = await makeRequest();
       const key = byId("key").value.trim();
-      let sources = await requestSources({ ...request, ...again }, key, running.signal, (each) => this.showProgress(each));
+      let sources = await requestSources({ ...request, ...again }, key, running.signal, (each) =>
+        this.showProgress(each),
+      );
+      byId("keyed").hidden = true;
       if (!sources.length) throw new ServiceError("There is no text in it.");
       if (again && last !== history.changes[history.made - 1]) {
-        throw new ServiceError("You made more corrections meanwhile, so that result was dropped. Resolve again.");
+        throw new ServiceError(
+          "You made more corrections meanwhile, so that result was dropped. Resolve again.",
+        );
       }
       if (again) sources = before.with(number, Object.assign(sources[0], { corrections: again.corrections }));
       const place = again && (this.viewer.chosen ?? { start: this.viewer.text.firstInSight() });
       await this.showResult(request, sources, again ? number : 0, place);
       const kept = sources.map(({ name, json, corrections }) => ({ name, json, corrections }));
-      await lastResult((store, key) => store.put({ format: 1, request, sources: kept, number: again ? number : 0 }, key));
+      await lastResult((store, key) =>
+        store.put({ format: 1, request, sources: kept, number: again ? number : 0 }, key),
+      );
       this.finish(running, again ? "Resolved again, with your corrections." : "");
     } catch (error) {
       this.finish(running, this.explain(error), error.name !== "AbortError");
@@ -111,11 +130,13 @@ class Form {
     if (error.name === "AbortError") return "Cancelled.";
     if (error.status === 401) {
       byId("keyed").hidden = false;
-      this.form.classList.remove("folded");
+      this.form.className = "";
       if (!this.hasTyped) byId("key").focus();
       return byId("key").value ? "The service did not accept that API key." : "Enter the API key first.";
     }
-    return error instanceof ServiceError ? error.message : `The service could not be reached: ${error.message}`;
+    return error instanceof ServiceError
+      ? error.message
+      : `The service could not be reached: ${error.message}`;
   }
 
   /** Someone who is typing is left to it. */
@@ -128,14 +149,17 @@ class Form {
     byId("forget").hidden = false;
     this.markResult();
     if (this.hasTyped) return;
-    this.form.classList.add("folded");
-    if (isNarrow() || document.activeElement !== this.input) viewer.text.root.focus({ preventScroll: true });
+    this.form.className = request.file ? "folded filed" : "folded";
+    byId("unfold").textContent = this.input.value ? "Edit the text" : "Type a text";
+    if (!this.input.offsetParent || document.activeElement !== this.input)
+      viewer.text.root.focus({ preventScroll: true });
   }
 
   /** Say so when the result below is not that of the text above. */
   markResult() {
     const text = this.request?.text;
-    const isOld = Boolean(this.request) && (Boolean(this.running) || (text !== undefined && text !== this.input.value));
+    const isOld =
+      Boolean(this.request) && (Boolean(this.running) || (text !== undefined && text !== this.input.value));
     byId("viewer").classList.toggle("old", isOld);
     byId("outdated").hidden = !isOld;
     byId("outdated").textContent = this.running ? "The previous result" : "The result of an earlier text";
@@ -150,15 +174,19 @@ class Form {
 
   showProgress({ read, words, document = 0, documents = 1 }) {
     byId("progress").value = (document + read / (words || 1)) / documents;
-    const part = documents > 1 ? `document ${grouped(document + 1)} of ${grouped(documents)}` : `${grouped(read)} of ${counted(words, "word")}`;
+    const part =
+      documents > 1
+        ? `document ${grouped(document + 1)} of ${grouped(documents)}`
+        : `${grouped(read)} of ${counted(words, "word")}`;
     byId("status").textContent = `Reading: ${part}`;
   }
 
-  /** Take the text, the result and its changes out of the browser. */
+  /** Take the text, its result and all changes out of the browser. */
   async forget() {
     if (this.viewer.history.made && !confirm("Clear the text, its result and your changes to it?")) return;
     this.running?.abort();
     this.viewer.history.discard();
+    forgetChanges();
     this.setText("", null);
     await lastResult((store, key) => store.delete(key));
     location.reload();

@@ -5,7 +5,11 @@ function keyActions(viewer, event) {
   const direction = event.shiftKey ? -1 : 1;
   if (event.ctrlKey || event.metaKey) {
     if (doc.compared) return {};
-    return { z: () => (event.shiftKey ? editor.redo() : editor.undo()), y: () => editor.redo(), s: () => viewer.files.offer() };
+    return {
+      z: () => (event.shiftKey ? editor.redo() : editor.undo()),
+      y: () => editor.redo(),
+      s: () => viewer.files.offer(),
+    };
   }
   const reading = {
     arrowright: () => viewer.stepInText(1),
@@ -18,7 +22,8 @@ function keyActions(viewer, event) {
       byId("filter").select();
     },
   };
-  if (doc.compared) return { ...reading, m: () => viewer.stepInMistakes(direction), o: () => viewer.crossOver() };
+  if (doc.compared)
+    return { ...reading, m: () => viewer.stepInMistakes(direction), o: () => viewer.crossOver() };
   return {
     ...reading,
     ...Object.fromEntries([0, 1, 2, 3].map((place) => [place + 1, () => editor.useCandidate(place)])),

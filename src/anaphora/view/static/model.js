@@ -23,14 +23,25 @@ function living(chain) {
 /** One column: the only one, or gold or predicted. */
 class Side {
   constructor(doc, data, index, title) {
-    Object.assign(this, { doc, index, title, numbers: data.numbers, keyed: new Map(), chainsById: new Map() });
+    Object.assign(this, {
+      doc,
+      index,
+      title,
+      numbers: data.numbers,
+      keyed: new Map(),
+      chainsById: new Map(),
+    });
     this.lastNumber = Object.values(data.numbers).reduce((a, b) => Math.max(a, b), 0);
     this.freeId = 0;
     for (const record of data.chains) {
       const chain = this.chain(record.id, record);
       chain.born = record.mentions.map((each) => {
         const key = this.keyed.size;
-        return Object.assign(this.mention(key, each, chain), { pieces: data.pieces[key] }, data.verdicts?.[key]);
+        return Object.assign(
+          this.mention(key, each, chain),
+          { pieces: data.pieces[key] },
+          data.verdicts?.[key],
+        );
       });
       chain.born.sort(inTextOrder);
     }
@@ -57,9 +68,25 @@ class Side {
     const { start, end } = record;
     const words = this.doc.read(start, end);
     const pronoun = /^(US|IT)$/.test(words) ? undefined : PRONOUNS.get(words.toLowerCase());
-    const mention = { key, record, side: this, start, end, words, pronoun, home, chain: home, checked: false };
+    const mention = {
+      key,
+      record,
+      side: this,
+      start,
+      end,
+      words,
+      pronoun,
+      home,
+      chain: home,
+      checked: false,
+    };
     this.keyed.set(key, mention);
-    return Object.assign(mention, { vagueness: vaguenessOf(mention), parent: null, before: null, hanger: null });
+    return Object.assign(mention, {
+      vagueness: vaguenessOf(mention),
+      parent: null,
+      before: null,
+      hanger: null,
+    });
   }
 
   /** As in the decoder, a run of like pronouns hangs on the mention before it, and the rest on the first name. */
@@ -90,7 +117,11 @@ class Side {
     const mention = this.mention(key, { start, end, text: this.doc.slice(start, end) }, null);
     if (mention.pronoun) Object.assign(mention.record, { form: "pronoun" }, mention.pronoun);
     this.bySpan.set(key, mention);
-    this.everyMention.splice(countWhile(this.everyMention, (m) => inTextOrder(m, mention) < 0), 0, mention);
+    this.everyMention.splice(
+      countWhile(this.everyMention, (m) => inTextOrder(m, mention) < 0),
+      0,
+      mention,
+    );
     this.doc.place(mention);
     return mention;
   }
@@ -112,8 +143,11 @@ class Side {
     for (const mention of mentions) mention.unresolved = isOpen && mention.record.person === 3;
     // A changed chain has the salience of its mentions' homes, in proportion.
     const share = ({ home }) => (home?.record.salience ?? 0) / (home?.born.length ?? 1);
-    chain.salience = chain.changed ? mentions.reduce((sum, each) => sum + share(each), 0) : (record.salience ?? 0);
-    chain.name = chain.given ?? (chain.changed || !record.name ? this.foundName(chain) : this.firstName(chain));
+    chain.salience = chain.changed
+      ? mentions.reduce((sum, each) => sum + share(each), 0)
+      : (record.salience ?? 0);
+    chain.name =
+      chain.given ?? (chain.changed || !record.name ? this.foundName(chain) : this.firstName(chain));
   }
 
   firstName(chain) {
@@ -142,7 +176,13 @@ class Doc {
     this.markup = (stored.blocks ?? []).flatMap((block) => block.marks ?? []);
     this.compared = data.sides.length > 1;
     this.rows = data.rows.map(([start, end, kind, speaker, page, wrapped]) => ({
-      start, end, kind, speaker, page, wrapped, pieces: data.sides.map(() => []),
+      start,
+      end,
+      kind,
+      speaker,
+      page,
+      wrapped,
+      pieces: data.sides.map(() => []),
     }));
     const titles = this.compared ? ["Gold", "Predicted"] : [];
     this.sides = data.sides.map((side, n) => new Side(this, side, n, titles[n]));
@@ -153,7 +193,12 @@ class Doc {
       .flatMap((side) => side.mentions.filter((m) => m.verdict === "missing" || (side.index && isWrong(m))))
       .sort(inTextOrder);
     this.quotations = (stored.quotations ?? []).map((record, key) => ({
-      key, record, start: record.start, end: record.end, isQuotation: true, checked: false,
+      key,
+      record,
+      start: record.start,
+      end: record.end,
+      isQuotation: true,
+      checked: false,
       speaker: this.side.chainsById.get(record.speaker) ?? null,
     }));
     this.quotations.sort(inTextOrder);
@@ -196,7 +241,9 @@ class Doc {
 
   /** The words of a span on one line, without markup. */
   read(start, end) {
-    return this.changed(start, end, overlapping(this.markup, start, end)).replace(/\s+/g, " ").trim();
+    return this.changed(start, end, overlapping(this.markup, start, end))
+      .replace(/\s+/g, " ")
+      .trim();
   }
 
   /** The number of the row that an offset lies in, or of the one before it. */
@@ -233,5 +280,8 @@ class Doc {
 /** Those of `spans`, which are in order and apart, that touch the text from `start` to `end`. */
 function overlapping(spans, start, end) {
   const first = countWhile(spans, (span) => span.start < start && span.end <= start);
-  return spans.slice(first, countWhile(spans, (span) => span.start < end));
+  return spans.slice(
+    first,
+    countWhile(spans, (span) => span.start < end),
+  );
 }

@@ -9,7 +9,8 @@ function openingChange(doc, records) {
     const result = records.find((record) => record.text === doc.text && Array.isArray(record.chains));
     return result ? fromResult(doc, result) : null;
   }
-  const own = records.length === 1 ? records[0] : records.find((record) => String(record.document) === idOf(doc));
+  const own =
+    records.length === 1 ? records[0] : records.find((record) => String(record.document) === idOf(doc));
   if (!own) throw new Refusal("none of its corrections are for this document");
   return fromCorrections(doc, own);
 }
@@ -18,7 +19,8 @@ function openingChange(doc, records) {
 function fromCorrections(doc, file) {
   const known = readCorrections(doc, file);
   const groups = new Map();
-  const groupOf = (mention) => groups.get(mention) ?? groups.set(mention, { members: [mention], foes: [] }).get(mention);
+  const groupOf = (mention) =>
+    groups.get(mention) ?? groups.set(mention, { members: [mention], foes: [] }).get(mention);
   for (const pair of [...known.same, ...known.reborder]) {
     const [small, large] = pair.map(groupOf).sort((a, b) => a.members.length - b.members.length);
     for (const member of small === large ? [] : small.members) {
@@ -46,9 +48,13 @@ function fromCorrections(doc, file) {
       throw new Refusal(`${cited(mention.words)} is said to be both new and the same as an earlier mention`);
     }
     if (!group.entity) {
-      const others = mention.parent && group.foes.length ? doc.side.candidates(mention).map((each) => each.other) : [];
-      const options = fresh.has(mention) ? [] : [mention.parent, ...others].map((other) => entities.get(other));
-      group.entity = options.find((entity) => entity && !group.foes.some((foe) => foe.entity === entity)) ?? [];
+      const others =
+        mention.parent && group.foes.length ? doc.side.candidates(mention).map((each) => each.other) : [];
+      const options = fresh.has(mention)
+        ? []
+        : [mention.parent, ...others].map((other) => entities.get(other));
+      group.entity =
+        options.find((entity) => entity && !group.foes.some((foe) => foe.entity === entity)) ?? [];
     }
     entities.set(mention, group.entity);
   }
@@ -58,18 +64,31 @@ function fromCorrections(doc, file) {
 }
 
 function fromResult(doc, result) {
-  if (result.format !== 1) throw new Refusal(`it is in format ${result.format}, and this page reads format 1`);
+  if (result.format !== 1)
+    throw new Refusal(`it is in format ${result.format}, and this page reads format 1`);
   const known = readCorrections(doc, result.source?.corrections ?? {});
   const taken = new Set();
   const mentionOf = (record) => {
     const { start, end, text } = record ?? {};
-    if (!(Number.isInteger(start) && Number.isInteger(end) && 0 <= start && start <= end && end <= doc.length) || text !== doc.slice(start, end)) {
+    if (
+      !(
+        Number.isInteger(start) &&
+        Number.isInteger(end) &&
+        0 <= start &&
+        start <= end &&
+        end <= doc.length
+      ) ||
+      text !== doc.slice(start, end)
+    ) {
       throw new Refusal(`the mention from ${start} to ${end} does not fit the text`);
     }
     // In a corpus, two mentions may have one span.
     const { everyMention } = doc.side;
     const first = countWhile(everyMention, (each) => inTextOrder(each, record) < 0);
-    const twins = everyMention.slice(first, countWhile(everyMention, (each) => inTextOrder(each, record) <= 0));
+    const twins = everyMention.slice(
+      first,
+      countWhile(everyMention, (each) => inTextOrder(each, record) <= 0),
+    );
     const mention = twins.find((each) => !taken.has(each)) ?? doc.side.obtain(spanKey(start, end));
     taken.add(mention);
     return mention;
@@ -80,11 +99,16 @@ function fromResult(doc, result) {
   const entities = new Map(result.chains.map((chain) => [chain, chain.mentions.map(mentionOf)]));
   const firsts = new Map([...entities].map(([chain, mentions]) => [chain.id, mentions[0]]));
   const isGiven = ([{ name, attributes }, mentions]) =>
-    typeof name === "string" && name.trim() &&
-    (attributes?.name === "given" || !mentions.some((each) => each.words.includes(name) || each.home?.record.name === name));
+    typeof name === "string" &&
+    name.trim() &&
+    (attributes?.name === "given" ||
+      !mentions.some((each) => each.words.includes(name) || each.home?.record.name === name));
   const names = [...entities].filter(isGiven).map(([chain, mentions]) => [mentions[0], oneLine(chain.name)]);
   const told = (Array.isArray(result.quotations) ? result.quotations : []).flatMap((record) =>
-    overlapping(doc.quotations, record.start, record.end).map((each) => [each, firsts.get(record.speaker) ?? null]),
+    overlapping(doc.quotations, record.start, record.end).map((each) => [
+      each,
+      firsts.get(record.speaker) ?? null,
+    ]),
   );
   return adopting(doc, [...entities.values()], { ...known, names }, told);
 }
@@ -105,7 +129,9 @@ function adopting(doc, entities, known, told = []) {
     .map((each) => [each, newId(each), ids.has(each) && known.checked.has(each)])
     .filter(([each, id, checked]) => id !== (each.chain?.id ?? null) || checked !== each.checked)
     .map(([each, ...rest]) => [each.key, ...rest]);
-  const names = new Map([...side.chainsById.values()].filter((chain) => chain.given).map((chain) => [chain.id, null]));
+  const names = new Map(
+    [...side.chainsById.values()].filter((chain) => chain.given).map((chain) => [chain.id, null]),
+  );
   for (const [mention, name] of known.names) if (ids.has(mention)) names.set(newId(mention), name);
 
   const speakers = new Map(doc.quotations.map((each) => [each, [each.record.speaker ?? null, false]]));

@@ -12,7 +12,10 @@ function storedMention(doc, mention) {
     Object.assign(stored, { word_spans: [[first, end]], head: head < 0 ? undefined : first + head });
   }
   if (chain !== home) {
-    Object.assign(stored, { entity_type: chain.record.entity_type ?? record.entity_type, name_confidence: undefined });
+    Object.assign(stored, {
+      entity_type: chain.record.entity_type ?? record.entity_type,
+      name_confidence: undefined,
+    });
   }
   if (mention.checked) Object.assign(stored, { confidence: 1, name_confidence: record.name_confidence && 1 });
   stored.anchor = idNow(doc, record.anchor);
@@ -34,7 +37,8 @@ function profileOf(chain) {
   );
   const profile = { ...record, name: chain.name, members: members.length > 1 ? members : undefined };
   if (chain.given) profile.attributes = { ...record.attributes, name: "given" };
-  else if (record.attributes?.name === "given") profile.attributes = { ...record.attributes, name: undefined };
+  else if (record.attributes?.name === "given")
+    profile.attributes = { ...record.attributes, name: undefined };
   if (!chain.changed) return profile;
 
   const homes = byFrequency(mentions.map((mention) => mention.home).filter(Boolean));
@@ -52,7 +56,8 @@ function profileOf(chain) {
   }
   // A link was found for a name, and is not that of what remains without it.
   const isNamed = (each) => each.words.includes(record.name);
-  if (!mentions.some(isNamed) && born.some(isNamed)) Object.assign(profile, { link: undefined, collection_id: undefined });
+  if (!mentions.some(isNamed) && born.some(isNamed))
+    Object.assign(profile, { link: undefined, collection_id: undefined });
   return profile;
 }
 
@@ -69,7 +74,10 @@ const idOf = ({ verbatim: { id } }) => (id.startsWith('"') ? JSON.parse(id) : id
 function resultText(doc) {
   const { format, ...rest } = doc.stored;
   const corrections = correctionsOf(doc);
-  const source = { ...rest.source, corrections: Object.keys(corrections).length > 1 ? corrections : undefined };
+  const source = {
+    ...rest.source,
+    corrections: Object.keys(corrections).length > 1 ? corrections : undefined,
+  };
   const fields = {
     text: doc.text,
     chains: storedChains(doc),
@@ -89,10 +97,16 @@ function resultText(doc) {
 function storedQuotation(doc, { record, speaker, checked }) {
   const [id, addressee] = [living(speaker)?.id, idNow(doc, record.addressee)];
   const confidence = checked ? 1 : record.confidence;
-  return { ...record, speaker: id, addressee: checked && addressee === id ? undefined : addressee, confidence };
+  return {
+    ...record,
+    speaker: id,
+    addressee: checked && addressee === id ? undefined : addressee,
+    confidence,
+  };
 }
 
-const CSV_COLUMNS = "document chain name start end text sentence entity_type status form confidence link".split(" ");
+const CSV_COLUMNS =
+  "document chain name start end text sentence entity_type status form confidence link".split(" ");
 
 /** A cell that a spreadsheet will not run as a formula. */
 function csvCell(value) {
@@ -106,12 +120,21 @@ function csvText(doc) {
   const starts = (doc.stored.sentences ?? []).map((sentence) => doc.words[sentence.first_word].start);
   const name = idOf(doc).trim() ? oneLine(idOf(doc)) : "document-1";
   const pairs = storedChains(doc).flatMap((chain) => chain.mentions.map((mention) => [mention, chain]));
-  const rows = pairs.sort(([a], [b]) => inTextOrder(a, b)).map(([mention, chain]) => [
-    name, chain.id, chain.name, mention.start, mention.end, mention.text,
-    starts.length ? Math.max(countWhile(starts, (start) => start <= mention.start) - 1, 0) : null,
-    mention.entity_type || chain.entity_type, mention.status, mention.form,
-    Number.isInteger(mention.confidence) ? mention.confidence.toFixed(1) : mention.confidence,
-    chain.link?.id,
-  ]);
+  const rows = pairs
+    .sort(([a], [b]) => inTextOrder(a, b))
+    .map(([mention, chain]) => [
+      name,
+      chain.id,
+      chain.name,
+      mention.start,
+      mention.end,
+      mention.text,
+      starts.length ? Math.max(countWhile(starts, (start) => start <= mention.start) - 1, 0) : null,
+      mention.entity_type || chain.entity_type,
+      mention.status,
+      mention.form,
+      Number.isInteger(mention.confidence) ? mention.confidence.toFixed(1) : mention.confidence,
+      chain.link?.id,
+    ]);
   return [CSV_COLUMNS, ...rows].map((row) => `${row.map(csvCell).join(",")}\r\n`).join("");
 }

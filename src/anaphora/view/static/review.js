@@ -5,20 +5,33 @@ const SURE = 0.9;
 function doubts(doc) {
   // Taken from the end, so that a mention's pronouns have been counted before it.
   const reach = new Map();
-  for (const mention of doc.side.mentions.toReversed()) reach.set(mention, 1 + (reach.get(hangerOf(mention)) ?? 0));
-  for (const chain of doc.side.chains) reach.set(chain.mentions[0], chain.mentions.length);
+  for (const mention of doc.side.mentions.toReversed())
+    reach.set(mention, 1 + (reach.get(hangerOf(mention)) ?? 0));
   for (const quotation of doc.quotations) {
     const inside = ({ start }) => countWhile(doc.side.mentions, (mention) => mention.start < start);
     const mentions = doc.side.mentions.slice(inside(quotation), inside({ start: quotation.end }));
     reach.set(quotation, 1 + mentions.filter((mention) => mention.pronoun?.person < 3).length);
   }
   const isOpen = (each) =>
-    !each.checked && each.record.confidence < SURE &&
+    !each.checked &&
+    each.record.confidence < SURE &&
     (each.isQuotation || (each.chain === each.home && (each.unresolved || !each.chain.singleton)));
   return [...reach]
     .filter(([each]) => isOpen(each))
-    .map(([item, count]) => ({ item, count, cost: (1 - item.record.confidence) * count }))
+    .map(([item, count]) => weighed(item, count))
     .sort((a, b) => b.cost - a.cost || inTextOrder(a.item, b.item));
+}
+
+function weighed(item, count) {
+  const { record, chain } = item;
+  const cost = (1 - record.confidence) * count;
+  if (item !== chain?.mentions[0] || !record.candidates) return { item, count, cost };
+  // If a first mention is not new after all, its whole entity is another.
+  const isOld = Math.min(
+    record.candidates.reduce((sum, each) => sum + each.probability, 0),
+    1 - record.confidence,
+  );
+  return { item, count: chain.mentions.length, cost: cost + isOld * (chain.mentions.length - count) };
 }
 
 class Review {
@@ -57,7 +70,8 @@ class Review {
   /** What to show after a change: the next doubt, if the change has settled this one. */
   after(change) {
     const item = this.queue?.[this.place]?.item;
-    if (!item || item !== this.viewer.chosen || !change.mentions?.length && !change.speakers?.length) return;
+    if (!item || item !== this.viewer.chosen || (!change.mentions?.length && !change.speakers?.length))
+      return;
     return this.advance(1);
   }
 
@@ -74,7 +88,10 @@ class Review {
     byId("reviewing").hidden = !this.queue;
     if (!this.queue) return;
     const count = `${grouped(this.place + 1)} of ${grouped(this.queue.length)}`;
-    byId("doubt").textContent = place < 0 ? `Review: at ${count}` : `Doubt ${count}: affects ${counted(this.queue[place].count, "mention")}`;
+    byId("doubt").textContent =
+      place < 0
+        ? `Review: at ${count}`
+        : `Doubt ${count}: affects ${counted(this.queue[place].count, "mention")}`;
     byId("back").disabled = this.place < 1;
   }
 }

@@ -6,10 +6,12 @@ class Rewriter {
   constructor(doc, { named, blanks, blank, threshold }) {
     Object.assign(this, { doc, blank: new RegExp(blank, "i"), threshold, lenders: new Map() });
     const keyed = (rows) =>
-      new Map(rows.map(([key, spans, edits]) => [
-        doc.side.keyed.get(key),
-        { spans, edits: edits.map(([start, end, text]) => ({ start, end, text })) },
-      ]));
+      new Map(
+        rows.map(([key, spans, edits]) => [
+          doc.side.keyed.get(key),
+          { spans, edits: edits.map(([start, end, text]) => ({ start, end, text })) },
+        ]),
+      );
     [this.named, this.blanks] = [keyed(named), keyed(blanks)];
     this.pronouns = [...new Set([...this.named.keys(), ...this.blanks.keys()])].sort(inTextOrder);
     this.forget();
@@ -41,15 +43,17 @@ class Rewriter {
     const follows = isSure && parent?.chain === chain && (parent.checked || this.trusted.has(parent));
     if (mention.checked || follows) this.trusted.add(mention);
     if (this.holds(mention, 0)) return this.named.get(mention).edits;
-    const isKnown = this.named.has(mention) || this.trusted.has(mention) || (isSure && this.isNewlyNamed(chain));
+    const isKnown =
+      this.named.has(mention) || this.trusted.has(mention) || (isSure && this.isNewlyNamed(chain));
     // The verbs in a blank for "they" agree with the entity that it came in.
     const agrees = mention.pronoun?.number === "singular" || chain.record.number === home.record.number;
     const label = isKnown && agrees && this.blanks.has(mention) && this.label(chain);
-    return label ? this.blanks.get(mention).edits.map((edit) => this.filled(edit, label)) : [];
+    return label ? this.blanks.get(mention).edits.map((edit) => this.filled(edit, label, chain)) : [];
   }
 
-  isNewlyNamed(chain) {
-    return Boolean(chain.given) && chain.given !== chain.record.name;
+  /** Whether pronouns that had no referent have been given a name. */
+  isNewlyNamed({ given, record, main }) {
+    return Boolean(given && given !== record.name && main?.pronoun);
   }
 
   /** Whether the name that `rewrite` gave a pronoun is still right. */
@@ -73,7 +77,10 @@ class Rewriter {
       const isOwn = (each) => each.home === home || home.record.members?.includes(each.home.id);
       const near = this.doc.rows[this.doc.rowAt(start)].pieces[0].map((piece) => piece.mention);
       const inName = near.filter((each) => each.home && each.start < end && start < each.end);
-      this.lenders.set(key, inName.filter((each) => each.pronoun || isOwn(each)));
+      this.lenders.set(
+        key,
+        inName.filter((each) => each.pronoun || isOwn(each)),
+      );
     }
     return this.lenders.get(key);
   }
@@ -85,9 +92,12 @@ class Rewriter {
       const words = name.split(" ");
       const isName = given || mentions.some((each) => !each.vagueness && each.words.includes(name));
       const isPlain = words.length <= 6 && !words.some((word) => PRONOUNS.has(word.toLowerCase()));
-      const article = /^(an?|the) /i;
-      const definite = article.test(name) && isPlain && !given && name.replace(article, "the ");
-      this.labels.set(chain, definite || (isName && this.escaped(name)));
+      const article = isName ? /^an? / : /^(an?|the) /i;
+      const isDefinite = !given && isPlain && article.test(name);
+      this.labels.set(
+        chain,
+        isDefinite ? this.escaped(name.replace(article, "the ")) : isName && this.escaped(name),
+      );
     }
     return this.labels.get(chain);
   }
@@ -97,15 +107,17 @@ class Rewriter {
     const { markup } = this.doc.stored;
     if (markup === "markdown") return name.replace(/[\\`*_[\]<|~&#]|^[>+-]/g, "\\$&");
     if (markup === "srt") return name.replace(/[<>{}]/g, (mark) => "‹›()"["<>{}".indexOf(mark)]);
-    return markup ? name.replace(/[&<>]/g, (mark) => `&${{ "&": "amp", "<": "lt", ">": "gt" }[mark]};`) : name;
+    return markup
+      ? name.replace(/[&<>]/g, (mark) => `&${{ "&": "amp", "<": "lt", ">": "gt" }[mark]};`)
+      : name;
   }
 
   /** The blank has the capitals that its place asks for. */
-  filled(edit, label) {
+  filled(edit, label, { record }) {
     const text = edit.text.replace(this.blank, (blank) => {
       if (blank === blank.toUpperCase()) return label.toUpperCase();
       return blank === blank.toLowerCase() ? label : label.replace(/^the /, "The ");
     });
-    return { ...edit, text };
+    return { ...edit, text: record.number === "plural" ? text.replace(/(?<=s['’])s$/i, "") : text };
   }
 }

@@ -4,7 +4,10 @@ const knownTerms = new Map();
 
 function termsOf(text) {
   if (!knownTerms.has(text)) {
-    const plain = text.normalize("NFKD").replace(/\p{M}|\./gu, (mark) => (mark === "." ? " " : "")).toLowerCase();
+    const plain = text
+      .normalize("NFKD")
+      .replace(/\p{M}|\./gu, (mark) => (mark === "." ? " " : ""))
+      .toLowerCase();
     knownTerms.set(text, withoutPossessive(plain.trim()).match(/[\p{L}\p{N}]+/gu) ?? []);
   }
   return knownTerms.get(text);
@@ -35,13 +38,17 @@ function search(chains, query) {
     ].indexOf(true);
   };
   const found = chains.map((chain) => ({ chain, tier: tier(chain) })).filter((each) => each.tier >= 0);
-  for (const each of found) each.uses = each.chain.mentions.filter((m) => !m.pronoun && isBegun(m.words)).length;
+  for (const each of found)
+    each.uses = each.chain.mentions.filter((m) => !m.pronoun && isBegun(m.words)).length;
   return found.sort((a, b) => a.tier - b.tier || b.uses - a.uses).map((each) => each.chain);
 }
 
 /** The places where the text has these words, starting from an offset and going round. */
 function occurrences(doc, words, from, most) {
-  const pattern = words.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("\\s+");
+  const pattern = words
+    .split(/\s+/)
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"))
+    .join("\\s+");
   const start = doc.slice(0, from).length;
   const matches = [...doc.text.matchAll(new RegExp(`(?<![\\p{L}\\p{N}])${pattern}`, "giu"))];
   const first = countWhile(matches, (match) => match.index < start);

@@ -28,7 +28,8 @@ function offsetAt(doc, node, place, isEnd) {
   const standIn = within.closest("[data-length]");
   if (standIn) range[isEnd ? "setEndAfter" : "setEndBefore"](standIn);
   const before = range.cloneContents();
-  for (const each of before.querySelectorAll("[data-length]")) each.replaceWith("x".repeat(each.dataset.length));
+  for (const each of before.querySelectorAll("[data-length]"))
+    each.replaceWith("x".repeat(each.dataset.length));
   return doc.rows[row.dataset.row].start + [...before.textContent].length;
 }
 

@@ -41,7 +41,9 @@ async function requestSources(request, key, signal, showProgress) {
 
 /** Whether the service needs a key, and the most bytes that it takes at once. */
 async function serviceTerms() {
-  const health = await fetch("health").then((response) => response.json()).catch(() => null);
+  const health = await fetch("health")
+    .then((response) => response.json())
+    .catch(() => null);
   return { needsKey: Boolean(health?.needs_key), limit: health?.max_body ?? Infinity };
 }
 

@@ -19,6 +19,15 @@ function remember(key, value) {
   }
 }
 
+function forgetChanges() {
+  try {
+    for (const key of Object.keys(localStorage))
+      if (key.startsWith("anaphora changes ")) localStorage.removeItem(key);
+  } catch {
+    // Then none were kept.
+  }
+}
+
 /** The front page's last result is too large for that store. `use` makes one request of its own. */
 function lastResult(use) {
   return new Promise((resolve, reject) => {

@@ -2,6 +2,10 @@
 // A plain row has the same words as a drawn one, so the browser's own search and copy work on the whole text.
 
 const SECTION_LENGTH = 4000;
+const AFTER_RIGHT_TO_LEFT = new RegExp(
+  `(?<=${RIGHT_TO_LEFT.source}\\p{M}*)[ ,.:;](?![^\\p{L}]*${RIGHT_TO_LEFT.source})`,
+  "gu",
+);
 const SIGNS = { missing: "−", extra: "+", misplaced: "≠" };
 
 const editsKey = (stretches) => stretches.reduce((key, { start, text }) => `${key}${start} ${text}\n`, "");
@@ -46,7 +50,10 @@ class TextView {
       node.dataset.row = number;
       if (row.page && !doc.compared) node.dataset.page = row.page;
       section.numbers.push(number);
-      section.node.style.setProperty("--lines", (section.lines += Math.ceil((row.end - row.start) / 70) + 0.3));
+      section.node.style.setProperty(
+        "--lines",
+        (section.lines += Math.ceil((row.end - row.start) / 70) + 0.3),
+      );
       return section.node.appendChild(node);
     });
     if (!this.rows.length) content.append(element("p", "notice", "The text is empty."));
@@ -79,7 +86,6 @@ class TextView {
 
   /** After a switch or a correction. Only the rows that would come out otherwise are touched. */
   redraw() {
-    this.isRewritten = this.viewer.isOn("rewritten");
     for (const section of this.sections) {
       for (const number of section.numbers) this[this.near.has(section) ? "draw" : "flatten"](number);
     }
@@ -91,7 +97,11 @@ class TextView {
     const shown = editsKey(stretches);
     if (shown === this.shown[number]) return;
     this.shown[number] = shown;
-    const text = this.doc.changed(start, end, stretches.filter((each) => !each.isShown));
+    const text = this.doc.changed(
+      start,
+      end,
+      stretches.filter((each) => !each.isShown),
+    );
     for (const cell of this.rows[number].children) cell.textContent = text;
   }
 
@@ -105,7 +115,14 @@ class TextView {
     const shown = JSON.stringify([
       editsKey(this.stretches(start, end)),
       quotations.map((quotation) => [voiceLabel(quotation), living(quotation.speaker)?.number]),
-      sides.flat().map(({ mention }) => [mention.key, mention.chain.number, mention.chain.singleton, markLabel(mention)]),
+      sides
+        .flat()
+        .map(({ mention }) => [
+          mention.key,
+          mention.chain.number,
+          mention.chain.singleton,
+          markLabel(mention),
+        ]),
     ]);
     if (shown === this.shown[number]) return;
     this.shown[number] = shown;
@@ -119,11 +136,12 @@ class TextView {
 
   /** Nest the marks. One that crosses the end of another is cut there, and goes on outside it. */
   fill(cell, row, pieces) {
+    const stretches = [...this.stretches(row.start, row.end), ...this.turns(row, cell.dir)].sort(inTextOrder);
     const waiting = [...pieces].sort(inTextOrder);
     const open = [{ node: cell, end: row.end }];
     let position = row.start;
     const writeUpTo = (offset) => {
-      this.write(open.at(-1).node, position, offset);
+      this.write(open.at(-1).node, position, offset, stretches);
       position = offset;
     };
     const closeUpTo = (offset) => {
@@ -144,12 +162,16 @@ class TextView {
       const limit = open.at(-1).end;
       if (piece.end > limit) {
         const rest = { ...piece, start: limit };
-        waiting.splice(countWhile(waiting, (other) => inTextOrder(other, rest) < 0), 0, rest);
+        waiting.splice(
+          countWhile(waiting, (other) => inTextOrder(other, rest) < 0),
+          0,
+          rest,
+        );
         piece = { ...piece, end: limit, last: false };
       }
       const { node } = open.at(-1);
       if (piece.quotation) node.append(this.voice(piece.quotation));
-      else open.push({ ...piece, node: node.appendChild(this.mark(piece.mention, cell.dir)) });
+      else open.push({ ...piece, node: node.appendChild(this.mark(piece.mention)) });
     }
     closeUpTo(row.end);
     writeUpTo(row.end);
@@ -159,19 +181,35 @@ class TextView {
   stretches(start, end) {
     const { markup, rewriter, stored } = this.doc;
     const marks = overlapping(markup, start, end).map((mark) => ({
-      ...mark, isMarkup: true, isShown: stored.markup !== "html",
+      ...mark,
+      kind: "markup",
+      isShown: stored.markup !== "html",
     }));
-    const edits = rewriter && this.isRewritten ? overlapping(rewriter.edits, start, end) : [];
+    const edits = rewriter && this.viewer.isOn("rewritten") ? overlapping(rewriter.edits, start, end) : [];
     return marks.length ? [...marks, ...edits].sort(inTextOrder) : edits;
   }
 
-  write(node, start, end) {
+  /** Where English goes on after an Arabic or Hebrew name, which would draw the next comma and number to its left. */
+  turns({ start, end }, direction) {
+    const text = this.doc.slice(start, end);
+    if (direction !== "ltr" || !RIGHT_TO_LEFT.test(text)) return [];
+    return [...text.matchAll(AFTER_RIGHT_TO_LEFT)]
+      .map((match) => start + [...text.slice(0, match.index)].length)
+      .filter((offset) => !overlapping(this.doc.markup, offset, offset + 1).length)
+      .map((offset) => ({ start: offset, end: offset + 1, kind: "turn", isShown: true }));
+  }
+
+  write(node, start, end, stretches) {
     if (start === end) return;
-    for (const stretch of this.stretches(start, end)) {
+    for (const stretch of overlapping(stretches, start, end)) {
       const [from, to] = [Math.max(stretch.start, start), Math.min(stretch.end, end)];
-      const text = stretch.isShown ? this.doc.slice(from, to) : (stretch.start >= start && stretch.text) || "";
-      const made = stretch.isMarkup ? element("span", stretch.isShown ? "markup" : "", text) : element("ins", "", text);
-      if (!stretch.isMarkup) made.title = `was: ${this.doc.slice(stretch.start, stretch.end)}`;
+      const text = stretch.isShown
+        ? this.doc.slice(from, to)
+        : (stretch.start >= start && stretch.text) || "";
+      const made = stretch.kind
+        ? element("span", stretch.isShown ? stretch.kind : "", text)
+        : element("ins", "", text);
+      if (!stretch.kind) made.title = `was: ${this.doc.slice(stretch.start, stretch.end)}`;
       made.dataset.length = to - from;
       node.append(this.doc.slice(start, from), made);
       start = to;
@@ -179,24 +217,15 @@ class TextView {
     node.append(this.doc.slice(start, end));
   }
 
-  mark(mention, direction) {
+  mark(mention) {
     const node = coloured(element("mark", ""), mention.chain);
     node.classList.toggle("singleton", Boolean(mention.chain.singleton));
     node.classList.toggle("unresolved", Boolean(mention.unresolved));
     node.classList.toggle("zero", mention.start === mention.end);
     node.classList.toggle("checked", mention.checked);
-    if (this.standsAlone(mention, direction)) node.dir = direction === "ltr" ? "rtl" : "ltr";
     if (isWrong(mention)) node.classList.add("wrong", mention.verdict);
     this.mentionOf.set(node, mention);
     return node;
-  }
-
-  /** Whether a mention runs against its row and the words beside it. It must not draw a number or a comma in. */
-  standsAlone({ start, end, words }, direction) {
-    const isAgainst = (text) => /\p{L}/u.test(text) && directionOf(text) !== direction;
-    if (!isAgainst(words)) return false;
-    const before = this.doc.slice(Math.max(start - 3, 0), start).trimEnd().slice(-1);
-    return !isAgainst(before) && !isAgainst(this.doc.slice(end, end + 3).trimStart().slice(0, 1));
   }
 
   /** The speaker's name before a quotation. It is no text, so it is not copied. */

@@ -5,13 +5,13 @@ const SWITCHES = ["singletons", "unresolved", "speakers", "rewritten"];
 class Viewer {
   constructor() {
     this.sources = [];
-    this.switches = Object.fromEntries(SWITCHES.map((name) => [name, byId(name)]));
+    this.switches = Object.fromEntries(SWITCHES.map((name) => [name, byId(name).checked]));
     this.text = new TextView(this);
     this.entities = new EntityList(this);
     this.editor = new Editor(this);
     this.review = new Review(this);
     this.files = new Files(this);
-    for (const name of SWITCHES) on(name, "change", () => this.switched());
+    for (const name of SWITCHES) on(name, "change", () => this.switched(name));
     on("documents", "change", (event) => this.open(event.target.selectedIndex));
     on("previous", "click", () => this.stepInChain(-1));
     on("next", "click", () => this.stepInChain(1));
@@ -44,12 +44,13 @@ class Viewer {
     // A document with changes stays open, in case the browser has not kept them.
     if (this.source) this.source.history = this.history.changes.length ? this.history : null;
     const { doc } = history;
-    if (!this.doc) byId("singletons").checked = doc.singletons;
+    if (!this.doc) this.turn("singletons", doc.singletons);
     Object.assign(this, { source, number, history, doc, chosen: null });
     byId("viewer").classList.toggle("compared", doc.compared);
     byId("speakers").parentElement.hidden = !doc.quotations.length;
     byId("mistake").disabled = byId("last-mistake").disabled = !doc.mistakes.length;
     this.review.stop();
+    byId("picker").close();
     this.text.show(doc);
     this.entities.show(doc);
     this.showCounts();
@@ -83,7 +84,11 @@ class Viewer {
   }
 
   isOn(name) {
-    return this.switches[name].checked;
+    return this.switches[name];
+  }
+
+  turn(name, isOn) {
+    return (this.switches[name] = byId(name).checked = isOn);
   }
 
   /** The chosen mention shows whatever the switches say, since a candidate or an anchor may be a singleton. */
@@ -93,12 +98,13 @@ class Viewer {
 
   isSwitchedOn(mention) {
     if (mention.isQuotation) return this.isOn("speakers");
-    if (mention.checked || !mention.chain) return true;
+    if (mention.checked || !mention.chain || mention.chain.changed) return true;
     if (mention.unresolved && !this.doc.compared) return this.isOn("unresolved");
     return !mention.chain.singleton || this.isOn("singletons");
   }
 
-  switched() {
+  switched(name) {
+    this.turn(name, byId(name).checked);
     if (this.chosen && !this.isSwitchedOn(this.chosen)) this.choose(null);
     this.text.redraw();
     this.entities.redraw();
@@ -107,7 +113,7 @@ class Viewer {
   /** Show a correction, with `chosen` in sight. */
   changed(chosen) {
     this.chosen = chosen?.chain || chosen?.isQuotation ? chosen : null;
-    if (chosen?.isQuotation) byId("speakers").checked = true;
+    if (chosen?.isQuotation) this.turn("speakers", true);
     this.text.redraw();
     this.entities.redraw();
     this.showCounts();
@@ -119,7 +125,7 @@ class Viewer {
   choose(chosen, crossed = -1) {
     const isHidden = (each) => each && !each.isQuotation && !this.isSwitchedOn(each);
     let changesMarks = chosen !== this.chosen && [this.chosen, chosen].some(isHidden);
-    if (chosen?.isQuotation && !this.isOn("speakers")) changesMarks = byId("speakers").checked = true;
+    if (chosen?.isQuotation && !this.isOn("speakers")) changesMarks = this.turn("speakers", true);
     Object.assign(this, { chosen, crossed, last: null });
     this.showPanel();
     this.setDrawer(false);
@@ -145,7 +151,8 @@ class Viewer {
     byId("panel").scrollTop = 0;
     const mistake = this.placeInMistakes();
     const total = doc.mistakes.length;
-    byId("mistakes").textContent = mistake < 0 ? counted(total, "mistake") : `${grouped(mistake + 1)} of ${grouped(total)}`;
+    byId("mistakes").textContent =
+      mistake < 0 ? counted(total, "mistake") : `${grouped(mistake + 1)} of ${grouped(total)}`;
     this.review.show();
   }
 
@@ -179,7 +186,10 @@ class Viewer {
 
   stepInText(direction) {
     const side = this.chosen?.side ?? this.doc.side;
-    this.step(side.mentions.filter((mention) => this.isShown(mention)), direction);
+    this.step(
+      side.mentions.filter((mention) => this.isShown(mention)),
+      direction,
+    );
   }
 
   stepInChain(direction) {

@@ -42,7 +42,8 @@ def decode(
     if policy.english and "speech" in policy.rules:
         ids = {entity: number for number, entity in enumerate(groups)}
         fixed = {span: ids[speaker.entity] if speaker else None for span, speaker in given.items()}
-        quotations, voices = speakers.attribute(doc, tree, fixed)
+        listed = {n for e, n in ids.items() if e and e.bond and 0 <= e.bond.person < len(cast)}
+        quotations, voices = speakers.attribute(doc, tree, fixed, listed)
         if voices:
             behind = {id(each.mention): each for each in found}
             for mention, chain, probability in voices:

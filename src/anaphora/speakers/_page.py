@@ -6,8 +6,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from anaphora.document import Document, Mention, Span
-from anaphora.english import Tree, pronoun
+from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES, Document, Mention, Span
+from anaphora.english import Tree, name_of, pronoun
+
+PAUSES = (".", "!", "?", "…", ",", ";", ":", "-", "—", "–")
 
 _SPEAKING_TYPES = (None, "person", "animal", "organization")
 _LONGEST_SPEAKER = 40
@@ -23,19 +25,18 @@ class Page:
         self._firsts = [mention.first_word for mention in self.mentions]
         self._borders = [border for span in quotations for border in span]
         self._paragraphs = [s.first_word for s in doc.sentences if s.starts_paragraph or s.label_words]
+        self._names: dict[tuple[str, str | None], bool] = {}
         self.has_paragraphs = bool(self._paragraphs)
         """False for corpora that keep sentences only."""
 
     def chain(self, mention: Mention | None) -> int | None:
         return None if mention is None else self.chain_of[id(mention)]
 
-    def is_named(self, chain: int) -> bool:
-        """Whether a chain has more than pronouns."""
-        return chain in self._named
-
-    @cached_property
-    def _named(self) -> set[int]:
-        return {chain.id for chain in self.doc.chains if not all(pronoun(m.text) for m in chain.mentions)}
+    def is_name(self, mention: Mention) -> bool:
+        key = mention.text, None if mention.head is None else self.words[mention.head].upos
+        if key not in self._names:
+            self._names[key] = name_of(self.doc, mention) is not None
+        return self._names[key]
 
     def paragraph(self, word: int) -> Span:
         """The paragraph that holds the word; its sentence, where paragraphs are not known."""
@@ -44,6 +45,17 @@ class Page:
         number = bisect_right(self._paragraphs, word)
         end = self._paragraphs[number] if number < len(self._paragraphs) else len(self.words)
         return self._paragraphs[number - 1] if number else 0, end
+
+    @cached_property
+    def descriptions(self) -> dict[int, Mention]:
+        """The first mention that is no pronoun, of each chain that has one."""
+        return {self.chain_of[id(m)]: m for m in reversed(self.mentions) if not pronoun(m.text)}
+
+    def has_heading(self, first: int, end: int) -> bool:
+        """Whether a paragraph among these words ends as no sentence does, like a title or a row of stars."""
+        ends = self._paragraphs[bisect_right(self._paragraphs, first) : bisect_right(self._paragraphs, end)]
+        lasts = (self.words[word - 1].text[-1] for word in ends if not self.is_quoted(word - 1))
+        return any(last.isalnum() or last == "*" for last in lasts)
 
     def offsets(self, span: Span) -> Span:
         return self.words[span[0]].start, self.words[span[1] - 1].end
@@ -58,6 +70,22 @@ class Page:
             return word, word
         end = self._borders[number] if number < len(self._borders) else len(self.words)
         return self._borders[number - 1] if number else 0, end
+
+    def own_words(self, quotation: Span) -> Iterator[Span]:
+        """A quotation without the parts in which it quotes someone else."""
+        first, end = quotation
+        words, start, inner = self.words, first, None
+        for word in range(first + 1, end - 1):
+            text, before, after = words[word].text, words[word - 1], words[word + 1]
+            if inner is None and text in OPENING_QUOTES and self.paragraph(word)[0] != word:
+                if not before.text[-1].isalnum() or (
+                    before.end < words[word].start and words[word].end == after.start
+                ):
+                    inner = word
+            elif inner is not None and text in CLOSING_QUOTES and not before.text[-1].isalnum():
+                yield start, inner
+                start, inner = word, None
+        yield start, end
 
     def within(self, first: int, end: int) -> list[Mention]:
         """The mentions that begin among these words, the longer first where two begin together."""
@@ -82,9 +110,33 @@ class Page:
         fits = (m for m in around if m.head == word)
         return next(fits, None) or next((m for m in reversed(around) if m.end_word - word <= 3), None)
 
+    def may_be_subject(self, mention: Mention) -> bool:
+        if found := pronoun(mention.text):
+            return "subject" in found.cases
+        if mention.head is not None and self.words[mention.head].deprel is not None:
+            return self.tree.role(mention.head) == "subject" or self.tree.relation(mention.head) == "root"
+        before = self.tree.lower(mention.first_word - 1)
+        return not self.is_possessor(mention) and before not in (
+            "to",
+            "at",
+            "of",
+            "with",
+            "for",
+            "on",
+            "from",
+        )
+
     def is_possessor(self, mention: Mention) -> bool:
         """Whether the mention is a determiner, as in *his voice* and *Ana's reply*."""
         if mention.head is not None and self.words[mention.head].deprel is not None:
             return self.words[mention.head].deprel == "nmod:poss"
         found = pronoun(mention.text)
         return "determiner" in found.cases if found else self.tree.lower(mention.end_word) == "'s"
+
+
+def person_of(mention: Mention) -> int | None:
+    """The grammatical person of a pronoun that may stand for one human being."""
+    found = pronoun(mention.text)
+    if found is None or found.paradigm.number == "plural" or mention.text.endswith(("selves", "all")):
+        return None
+    return None if found.paradigm.gender == "neuter" else found.paradigm.person

@@ -1,64 +1,92 @@
-"""Put *I* in the chain of the one who speaks, and *you* in that of the one who is spoken to."""
+"""The mentions whose referent follows from who speaks and who is spoken to."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from anaphora.document import Mention, Span
-from anaphora.speakers._listeners import Voice, person_of
-from anaphora.speakers._page import Page
-from anaphora.speakers._turns import Evidence, Turn
+from anaphora.document import Mention
+from anaphora.english import pronoun
+from anaphora.speakers._dialogue import Dialogue
+from anaphora.speakers._exchange import ADDRESSEE, SPEAKER
+from anaphora.speakers._page import Page, person_of
+from anaphora.speakers._people import NARRATOR
+from anaphora.speakers._turns import Turn
 
-_CLEAR = frozenset({Evidence.TAG, Evidence.OWN_PARAGRAPH})
-_INNER_MARKS = frozenset({'"', "'", "“", "‘", "`", "``"})
-_LONGEST_WAIT = 60
-"""The most words between a turn and the reply that shows who was addressed."""
+SUREST = 0.98
+"""Even a speech tag is misread now and then."""
+LEAST = 0.15
+"""Under this probability, a speaker or an addressee is not told."""
 
-
-def participants(page: Page, turns: list[Turn]) -> Iterator[Voice]:
-    """Each *I* with a clear speaker, and each *you* with a clear addressee."""
-    for number, turn in enumerate(turns):
-        speaker = turn.speaker if turn.evidence in _CLEAR else None
-        addressee = _addressee(page, turns, number)
-        for mention in (m for quotation in turn.quotations for m in _own_mentions(page, quotation)):
-            person = person_of(mention)
-            if person == 1 and speaker is not None:
-                yield Voice(mention, speaker, 0.9 if turn.evidence is Evidence.TAG else 0.8)
-            elif person == 2 and addressee is not None and page.tree.lower(mention.end_word) != "know":
-                is_firm = turn.addressee is not None or page.chain(mention) == speaker
-                yield Voice(mention, addressee, 0.85 if is_firm else 0.7)
+_YOU = 0.96
+"""How often *you* means the addressee of its turn, and not anyone or several."""
+_PLURAL = frozenset("guys all both two three people folks lot".split())
 
 
-def _addressee(page: Page, turns: list[Turn], number: int) -> int | None:
-    """The one whom a turn calls by name, or else the one person who speaks just before and after it."""
-    turn = turns[number]
-    if turn.addressee is not None or turn.evidence not in _CLEAR:
-        return turn.addressee
-    others = {
-        other.speaker
-        for other in turns[max(number - 1, 0) : number + 2]
-        if other.evidence in _CLEAR
-        and other.speaker != turn.speaker
-        and max(other.first - turn.end, turn.first - other.end) <= _LONGEST_WAIT
-    }
-    if not others:
-        # Ana turned to Ben. "I trust you," she said.
-        first, end = page.tree.sentence_span(turn.first - 1)
-        if 0 < turn.first <= end and page.paragraph(first) == page.paragraph(turn.first):
-            near = page.outermost(max(first, page.narration(turn.first - 1)[0]), turn.first)
-            others = {page.chain(m) for m in near if m.entity_type == "person"} - {turn.speaker}
-    return others.pop() if len(others) == 1 else None
+class Voice(NamedTuple):
+    """A mention, the id of a chain, and the probability that it belongs there."""
+
+    mention: Mention
+    chain: int
+    probability: float
 
 
-def _own_mentions(page: Page, quotation: Span) -> list[Mention]:
-    """The mentions of a quotation, up to where it begins to quote someone else."""
-    first, end = quotation
-    for word in range(first + 1, end - 1):
-        if page.words[word].text not in _INNER_MARKS:
-            continue
-        before = page.tree.lower(word - 1)
-        is_apostrophe = before[-1].isalnum() and before != "said"
-        opens_paragraph = page.has_paragraphs and page.paragraph(word)[0] == word
-        if not is_apostrophe and not opens_paragraph:
-            return page.within(first, word)
-    return page.within(first, end)
+def is_one_you(page: Page, mention: Mention) -> bool:
+    return person_of(mention) == 2 and page.tree.lower(mention.end_word) not in _PLURAL
+
+
+def in_speech(dialogue: Dialogue) -> Iterator[Voice]:
+    """Each *I* and *you* of the turns, the terms of address, and the tags that name nobody."""
+    page = dialogue.page
+    for number, turn in enumerate(dialogue.turns):
+        speakers, addressees = dialogue.ranked(number, SPEAKER), dialogue.ranked(number, ADDRESSEE)
+        names = [mention for mention in turn.called if page.is_name(mention)]
+        called = {page.tree.sentence(m.first_word): dialogue.chain(dialogue.people.of(m)) for m in names}
+        for mention in (
+            m
+            for quotation in turn.quotations
+            for span in page.own_words(quotation)
+            for m in page.within(*span)
+        ):
+            if person_of(mention) == 1:
+                yield from _voices(page, mention, speakers, SUREST)
+            elif is_one_you(page, mention):
+                chain = called.get(page.tree.sentence(mention.first_word)) if len(names) > 1 else None
+                yield from _voices(page, mention, addressees if chain is None else [(chain, 0.9)], _YOU)
+        for mention in _of_the_tag(page, turn):
+            yield from _voices(page, mention, speakers, SUREST)
+
+
+def _voices(page: Page, mention: Mention, ranked: list[tuple[int, float]], share: float) -> list[Voice]:
+    """Where nobody is likely, a mention stays, and a link to a name or description loses its confidence."""
+    own = page.chain_of[id(mention)]
+    likely = [(chain, chance) for chain, chance in ranked if chance >= LEAST]
+    if not likely and own in page.descriptions:
+        likely = [(own, dict(ranked).get(own, LEAST / 2))]
+    return [Voice(mention, chain, round(share * chance, 3)) for chain, chance in likely]
+
+
+def _of_the_tag(page: Page, turn: Turn) -> list[Mention]:
+    """A tag that is no name, with the pronouns that were linked to it in the rest of its paragraph."""
+    tag = turn.tag
+    if tag is None or page.is_name(tag) or person_of(tag) in (1, 2):
+        return []
+    found = [tag]
+    for mention in page.within(tag.end_word, page.paragraph(tag.first_word)[1]):
+        if page.chain(mention) == page.chain(tag) and not page.is_quoted(mention.first_word):
+            if not pronoun(mention.text):
+                break
+            found.append(mention)
+    return found
+
+
+def of_other_names(dialogue: Dialogue) -> Iterator[Voice]:
+    """The narrator's *I*, and the names that were found to be someone's other name."""
+    page, people = dialogue.page, dialogue.people
+    for mention in page.mentions:
+        person, own = people.of(mention), page.chain_of[id(mention)]
+        if person == NARRATOR or own in dialogue.aliases:
+            chain = dialogue.chain(person)
+            if chain is not None and chain != own:
+                alias = dialogue.aliases.get(own) or dialogue.aliases.get(chain)
+                yield Voice(mention, chain, alias.probability if alias else 0.9)

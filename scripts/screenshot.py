@@ -25,9 +25,9 @@ OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking",
 doc = anaphora.load(threads=1)(anaphora.Document(TEXT, "ferry"))
 with sync_playwright() as driver:
     browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-    page = browser.new_page(viewport={"width": 1000, "height": 620})
+    page = browser.new_page(viewport={"width": 920, "height": 600})
     page.set_content(html.page(doc))
-    page.get_by_text("him", exact=True).click()
+    page.get_by_text("she", exact=True).first.click()
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur()")
     page.screenshot(path=Path(__file__).parents[1] / "docs/viewer.png")

@@ -32,7 +32,8 @@ def _by_pronoun(doc: Document, edits: Iterable[Edit]) -> Iterator[tuple[Any, ...
     for key, (chain, mention) in enumerate(pairs):
         if mention.text:
             places[chain].append((mention.start, mention.end, key))
-    names, others = defaultdict(list), defaultdict(list)
+    names: dict[int, list[Edit]] = defaultdict(list)
+    others: dict[int, list[Edit]] = defaultdict(list)
     for edit in edits:
         (others if edit.kind == "grammar" else names)[edit.chain].append(edit)
     for chain, own in names.items():

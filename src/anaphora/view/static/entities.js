@@ -144,7 +144,8 @@ class EntityList {
     const box = this.entries.get(chain?.number)?.getBoundingClientRect();
     const frame = byId("entities").getBoundingClientRect();
     if (!box) return;
-    byId("entities").scrollTop += Math.min(box.top - frame.top, 0) || Math.max(box.bottom - frame.bottom, 0);
+    const top = byId("filter").getBoundingClientRect().bottom;
+    byId("entities").scrollTop += Math.min(box.top - top, 0) || Math.max(box.bottom - frame.bottom, 0);
   }
 
   light() {

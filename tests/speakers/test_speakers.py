@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from marked_text import marked
 
+from anaphora.document import Candidate
 from anaphora.english import Tree
 from anaphora.speakers import attribute
 from anaphora.speakers._exchange import pairs
@@ -156,3 +157,24 @@ def test_the_pairs_have_the_probabilities_of_all_paths():
         for n, state in enumerate(path):
             expected[n][state] += weight
     assert np.allclose(pairs(candidates, roles, moves)[0], expected / expected[0].sum())
+
+
+def test_he_in_speech_is_neither_the_speaker_nor_the_addressee():
+    source = (
+        '"Where is {3 Mr. Cole}?" asked {1 Mr. Oke}.\n\n"{3 Mr. Cole} is out," said {2 Mr. Roe}.\n\n'
+        '"I want {3 Mr. Cole}," said {1 Mr. Oke}.\n\n"{2@0.6 He} will be back," said {2 Mr. Roe}.'
+    )
+    assert voices(source) == ["He=Mr. Cole"]
+    assert voices(source.replace("@0.6", "")) == []
+
+
+def test_he_stays_with_a_stranger_who_was_just_described():
+    source = (
+        '"Where is {3 Mr. Cole}?" asked {1 Mrs. Oke}.\n\n"{3 Mr. Cole} is out," said {2 Mrs. Roe}.\n\n'
+        '{3 Mr. Cole} often was.\n\n"{4 A pedlar} came, and {4@0.9 he} left this," said {1 Mrs. Oke}.'
+    )
+    doc = align(marked(source))
+    pedlar, he = doc.chains[3].mentions
+    he.candidates = (Candidate(pedlar.start, pedlar.end, 0.9),)
+    for listed in ((), {1, 2, 3}):
+        assert [voice.chain for voice in attribute(doc, Tree(doc), listed=listed)[1]] == [4]

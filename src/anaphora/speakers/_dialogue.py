@@ -9,13 +9,16 @@ import numpy as np
 
 from anaphora.document import Span
 from anaphora.speakers._aliases import find_aliases
-from anaphora.speakers._exchange import MOVES, SPEAKER, matches, pairs
+from anaphora.speakers._exchange import ADDRESSEE, MOVES, SPEAKER, matches, pairs
 from anaphora.speakers._features import CERTAIN, read_scene
 from anaphora.speakers._model import SpeakerModel
 from anaphora.speakers._page import Page
 from anaphora.speakers._people import NARRATOR, NOBODY, People
 from anaphora.speakers._style import likeness
 from anaphora.speakers._turns import Turn
+
+_NARRATED = ("tagged", "acts", "appears")
+_STRAY = 3.0
 
 
 class Dialogue:
@@ -29,7 +32,7 @@ class Dialogue:
         fixed: Mapping[Span, int | None],
         listed: Collection[int],
     ) -> None:
-        self.page, self.turns, self._model, self._listed = page, turns, model, listed
+        self.page, self.turns, self._model, self.listed = page, turns, model, listed
         self.given = {
             number: fixed[at]
             for number, turn in enumerate(turns)
@@ -63,6 +66,12 @@ class Dialogue:
         roles = roles + scene.stated
         for number in self.given:
             roles[number, :, SPEAKER] = np.where(scene.candidates[number] == wanted[number], 0, -4 * CERTAIN)
+        # In a crowded book, a name that is called where the narration has no such person is another's.
+        nearby = sum(
+            scene.people[f"{sign}: often {side}"] for sign in _NARRATED for side in ("before", "after")
+        )
+        is_stray = (nearby == 0) & (scene.candidates[:, -1:] >= 0)
+        roles[..., ADDRESSEE] -= _STRAY * is_stray * scene.people["called: name"]
         is_bare = (
             np.array([turn.tag is None for turn in turns])
             & scene.turns["pause: none"]
@@ -87,6 +96,6 @@ class Dialogue:
         own = [chain for chain in page.doc.chains if people.numbers[chain.id] == NARRATOR]
         if own:
             return max(
-                own, key=lambda c: (c.id in self._listed, sum(map(page.is_name, c.mentions)), len(c.mentions))
+                own, key=lambda c: (c.id in self.listed, sum(map(page.is_name, c.mentions)), len(c.mentions))
             ).id
         return next((chain for chain, _ in Counter(map(page.chain, people.narrating)).most_common(1)), None)

@@ -46,6 +46,8 @@ _WEIGHTS: dict[str, float] = {
 _THRESHOLD = 0.4
 # Cutting a *you* from a known person loses more than leaving a generic one with them.
 _THRESHOLD_IF_LINKED = 1.5
+# In the dialogue of novels, the *you*s that pass that threshold are the addressee as often as any others.
+_THRESHOLD_IF_ADDRESSED = 3.5
 
 _FORMS = frozenset({"you", "your", "yours", "yourself"})
 _ADDRESSING = frozenset("guys all both two three people folks honor honour majesty highness".split())
@@ -73,7 +75,10 @@ def generic_you(doc: Document, tree: Tree) -> list[Mention]:
     generic = []
     for words, cues in sentence_cues(doc, tree, yous):
         score = sum(_WEIGHTS.get(cue, 0) * value for cue, value in cues.items())
-        generic += [yous[word][0] for word in words if score > yous[word][1]]
+        for mention, threshold in map(yous.__getitem__, words):
+            is_addressed = cues["quoted"] and threshold == _THRESHOLD_IF_LINKED
+            if score > (_THRESHOLD_IF_ADDRESSED if is_addressed else threshold):
+                generic.append(mention)
     return generic
 
 

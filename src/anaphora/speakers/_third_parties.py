@@ -20,10 +20,14 @@ from anaphora.speakers._voices import Voice
 
 _LONGEST_GAP = 200
 _BEFORE, _AFTER = 300, 150
-_FLOOR, _SUREST = 0.02, 0.94
+_FLOOR, _SUREST = 0.02, 0.93
 _ANCHOR = 2.0
 """The log-odds for a link to a name or description just before."""
 _LEAST_NAMED = 3
+_LISTED = 2.0
+"""The log-odds for someone of the user's cast."""
+_FAME, _LINK = 0.3, 0.7
+"""The powers of how often someone is named, and of the network's probability."""
 
 
 @dataclass
@@ -39,14 +43,17 @@ def third_parties(dialogue: Dialogue) -> Iterator[Voice]:
     """A run that stays where it was is no surer than its links were."""
     people, seen = dialogue.people, dialogue.people.sightings
     is_name = ~np.isin(seen["sign"], (Sign.PRONOUN_TAGGED, Sign.PRONOUN_ACTS, Sign.APPEARS))
-    is_rival = np.bincount(seen["person"][is_name], minlength=len(people.chains)) >= _LEAST_NAMED
+    names = np.bincount(seen["person"][is_name], minlength=len(people.chains))
+    prior = (1.0 + names) ** _FAME
+    prior[[people.numbers[chain] for chain in dialogue.listed]] *= np.exp(_LISTED)
+    is_rival = names >= _LEAST_NAMED
     is_rival &= people.is_named & ~people.is_plural
     is_rival[NARRATOR] = False
     if not is_rival.any():
         return
     persons = {(m.start, m.end): people.of(m) for m in dialogue.page.mentions}
     for run in _runs(dialogue):
-        person, chance = _choose(dialogue, run, is_rival, persons)
+        person, chance = _choose(dialogue, run, is_rival, prior, persons)
         if (chain := dialogue.chain(person)) is not None:
             for mention in run.mentions:
                 linked = mention.confidence if person == people.of(mention) else None
@@ -77,7 +84,7 @@ def _runs(dialogue: Dialogue) -> list[_Run]:
 
 
 def _choose(
-    dialogue: Dialogue, run: _Run, is_rival: np.ndarray, persons: dict[Span, int]
+    dialogue: Dialogue, run: _Run, is_rival: np.ndarray, prior: np.ndarray, persons: dict[Span, int]
 ) -> tuple[int, float]:
     """The likeliest person, by the network's odds, the names around, gender, and who takes part."""
     people, first = dialogue.people, run.mentions[0]
@@ -102,7 +109,8 @@ def _choose(
         named[0] = max(named[0], anchored)  # A description counts as a name would.
     parties = dialogue.candidates[run.turns] == candidates[:, None, None]
     takes_part = (parties * dialogue.roles[run.turns].sum(-1)).sum(-1).mean(-1)
-    odds = np.sqrt(np.prod(np.array([linked, named, present, coming]) + _FLOOR, 0))
+    odds = np.sqrt(np.prod(np.array([named, present, coming]) + _FLOOR, 0))
+    odds *= prior[candidates] * (linked + _FLOOR) ** _LINK
     odds *= (people.fit(candidates, people.gender(first)) + _FLOOR) * (1 + _FLOOR - takes_part.clip(0, 1))
     odds[0] *= np.exp(_ANCHOR * anchored)
     return int(candidates[odds.argmax()]), float(odds.max() / odds.sum())

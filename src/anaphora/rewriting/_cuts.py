@@ -13,7 +13,7 @@ from typing import NamedTuple
 from anaphora.document import Block, Span
 from anaphora.rewriting._source import Source
 
-_FULL_ENOUGH = 0.5
+_FULL_ENOUGH = 0.35
 """The share of a passage that is a fair price for ending with a paragraph."""
 
 _LONGEST_HEADING = 12

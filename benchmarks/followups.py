@@ -12,6 +12,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -82,6 +83,17 @@ def fit(given: list[Example], without: str | None = None) -> dict[str, float]:
 
     best = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     return dict(zip(names, best.round(3).tolist(), strict=True))
+
+
+def cross_validated(given: list[Example], without: str | None) -> float:
+    hits = 0
+    for start, end in pairwise(len(given) * fold // 4 for fold in range(5)):
+        weights = fit(given[:start] + given[end:], without)
+        for choices, right in given[start:end]:
+            hits += right[
+                np.argmax([sum(weights.get(n, 0) * cue for n, cue in cues.items()) for cues in choices])
+            ]
+    return hits / len(given)
 
 
 def cast(folder: Path, year: int) -> Iterator[Case]:
@@ -163,8 +175,10 @@ def main() -> None:
     for name, cases in sets.items():
         row(name, cases, by(weights))
         row(f"{name}, by `rewrite`", cases, by_resolver)
-    for group in sorted({name.partition(":")[0] for name in weights}) if args.ablate else ():
-        row(f"CAsT 2019 without {group}", sets["CAsT 2019"], by(fit(given, group)))
+    if args.ablate:
+        print("| Without | Our own slots right, in 4-fold cross-validation |")
+        for group in (None, *sorted({name.partition(":")[0] for name in weights})):
+            print(f"| {group} | {cross_validated(given, group):.1%} of {len(given)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ def turns(talk):
         ("What is jaundice? | What are the symptoms?", "What are the symptoms of jaundice?"),
         ("What is a kayak? | Where can I rent a cheap one?", "Where can I rent a cheap kayak?"),
         ("Who wrote Emma? | > Jane Austen wrote it. | Where did she live?", "Where did Jane Austen live?"),
+        ("Who is Ada Oke? | > Oke is a poet. | Where does she live?", "Where does Ada Oke live?"),
         ("What is rye? | Does tea lose its taste?", "="),
         ("What is rye? | Who was Hypatia and what did she teach?", "="),
         ("What is rye? | How long does it take to boil an egg?", "="),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from anaphora.english import ARTICLES, gender_of_word, lemma
+from anaphora.english import ARTICLES, Name, gender_of_word, is_variant, lemma, parse_name
 from anaphora.followup._slots import Slot
 from anaphora.followup._talk import Talk
 from anaphora.followup._topics import ASPECTS, Topic, topics
@@ -19,6 +19,9 @@ _EMPTY_IT = re.compile(
     r"it (?:\w+ )?(?:takes?|took|costs?|means?|hurt|help|feel|matter)\b.*\b(?:to|if|when|for) \w"
     r"|(?:(?:is|was) it|it (?:is|was|'s|be)) (?:\w+ ){1,3}(?:for (?:\w+ ){1,3})?(?:to|that) \w+ \w"
     r"|it (?:rain|snow)|it worth \w+ing|worth it|it like (?:to|in)"
+)
+_MUTUAL = re.compile(
+    r"(?:related|common|differ(?:ent)?|similar|alike|together|compare|each other|same) ?\W?$|which of"
 )
 _MOST_TOPICS = 150
 
@@ -60,6 +63,21 @@ class History:
         is_being = head.upos == "PROPN" or bool(mention and mention.entity_type in ("person", "animal", None))
         return slot.kind not in ("he", "she") or (is_being and not topic.plural)
 
+    def fullest(self, topic: Topic) -> Topic:
+        """The first phrase that has a name in full, as *Ada Oke* for *Oke*, or else the phrase itself."""
+
+        def name(each: Topic) -> Name | None:
+            words = self.talk.doc.words[each.first : each.end]
+            return parse_name([word.text for word in words]) if words[-1].upos == "PROPN" else None
+
+        own = None if topic.partner else name(topic)
+        for other in self._topics if own else ():
+            full = other.turn < topic.turn and "mention" in other.sources and name(other)
+            is_longer = own and full and own.parts[-1] in full.parts[len(own.parts) :]
+            if own and full and is_longer and is_variant(own, full):
+                return other
+        return topic
+
     def settle(self, slot: Slot, topic: Topic | None) -> None:
         if topic:
             self._settled.append((slot, topic))
@@ -91,12 +109,8 @@ class History:
             and len(last := list({topic.key: topic for topic in raised}.values())[-2:]) == 2
         ):
             both = replace(last[1], key=f"{last[0].key} and {last[1].key}", plural=True, partner=last[0])
-            is_mutual = re.search(
-                r"related|common|differ|similar|together|compare|other", self._question(slot)
-            )
-            found.append(
-                (both, {"agreement: two topics": 1.0, "agreement: two compared": float(bool(is_mutual))})
-            )
+            is_mutual = float(bool(_MUTUAL.search(self._question(slot))))
+            found.append((both, {"agreement: two topics": 1.0, "agreement: two compared": is_mutual}))
         return found
 
     def _question(self, slot: Slot) -> str:
@@ -217,6 +231,8 @@ class History:
         asked = talk.tree.lower(talk.sentence(topic.head).start)
         is_person = (other and other.entity_type == "person") or (asked == "who" and "frame" in topic.sources)
         yield f"agreement: {kind} for {'a person' if is_person else 'a thing'}"
+        if is_plural and not topic.plural and _MUTUAL.search(self._question(slot)):
+            yield "agreement: one thing compared"
         if kind == "there" and other and other.entity_type == "place":
             yield "agreement: there for a place"
         if kind == "one" and head.upos == "PROPN":

@@ -73,7 +73,7 @@ def rewritten(talk: Talk, weights: Mapping[str, float], threshold: float) -> Rew
         if is_sure and not is_named and talk.doc.words[slot.first].start >= start:
             edits += [
                 replace(edit, start=edit.start - start, end=edit.end - start, chain=-1, confidence=confidence)
-                for edit in _edits(talk, slot, topic)
+                for edit in _edits(talk, slot, history.fullest(topic))
                 if not edits or edit.start - start >= edits[-1].end
             ]
     return apply(talk.doc.text[start:end], edits, 0, end - start)

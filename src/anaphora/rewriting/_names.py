@@ -36,6 +36,7 @@ _SURE_OF_A_DESCRIPTION = 0.9
 _WELL_KNOWN = 50
 """An entity that is named this often goes by its usual name, not its fullest."""
 
+_LATE = 3
 _NEVER_THEY = ("abstract", "event", "object", "plant", "substance", "time")
 _MEMBERS_REACH = 40
 """A plural's members are trusted by half if one is named more words than this before its first mention."""
@@ -78,8 +79,12 @@ class Referent:
         phrases = [phrase for phrase in phrases if phrase.proper] or phrases
         if phrases[0].proper and len(phrases) >= _WELL_KNOWN:
             return self._commonest(phrases)
-        if exact in phrases:
-            return exact
+        if exact and exact in phrases:
+            # A thing's full name comes first. One that turns up late and once has stray words.
+            is_thing = source.genders_of(chain) <= {"neuter", "unknown"}
+            is_late = exact.proper and phrases.index(exact) >= _LATE
+            is_once = sum(self._lower(phrase) == self._lower(exact) for phrase in phrases) == 1
+            return self._commonest(phrases) if is_thing and is_late and is_once else exact
         best = best_mention(source.doc, replace(chain, mentions=[p.origin.mention for p in phrases]))
         return next(phrase for phrase in phrases if phrase.origin.mention is best)
 

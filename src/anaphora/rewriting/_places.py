@@ -20,7 +20,7 @@ _FORMULAS = frozenset({("you", "know"), ("i", "mean"), ("you", "see")})
 _IDIOM = re.compile(
     r"meanings? (?:\w+ )?(?:given|ascribed|assigned|attributed) to \[|of \[its\] kind|worth \[it\]"
     r"|in \[(?:its|their)\] (?:entirety|own right)|(?:would|'d) (?:\w+ )?appreciate \[it\]"
-    r"|as \[it\] (?:were|happens|turns)"
+    r"|as \[it\] (?:were|happens|turns)|go for \[it\]"
 )
 _ALSO_CONJUNCTIONS = frozenset({"as", "after", "before", "like"})
 _FINITE = ("VBD", "VBZ", "VBP", "VBN", "MD")

@@ -139,7 +139,8 @@ class Source:
         if block is None or (number := bisect_right(block.code, (offset, block.end))) == 0:
             return None
         start, end = block.code[number - 1]
-        return (start, end) if start < offset < end else None
+        is_label = self.doc.text[start] == "["  # Of a link by reference, which may not be edited either.
+        return (start, end) if start < offset < end and not is_label else None
 
     def read_words(self, first: int, end: int) -> str:
         return self.prose.read(self.words[first].start, self.words[end - 1].end)

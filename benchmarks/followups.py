@@ -176,9 +176,13 @@ def main() -> None:
         row(name, cases, by(weights))
         row(f"{name}, by `rewrite`", cases, by_resolver)
     if args.ablate:
-        print("| Without | Our own slots right, in 4-fold cross-validation |")
+        print("| Without | Our own slots right, in 4-fold cross-validation | CANARD, as above |")
         for group in (None, *sorted({name.partition(":")[0] for name in weights})):
-            print(f"| {group} | {cross_validated(given, group):.1%} of {len(given)} |", flush=True)
+            row(
+                f"{group} | {cross_validated(given, group):.1%} of {len(given)}",
+                sets["CANARD"],
+                by(fit(given, group)),
+            )
 
 
 if __name__ == "__main__":

@@ -49,10 +49,11 @@ class History:
             or not {"mention", "frame"} & earlier.sources
         ):
             return False
-        if (
-            talk.chain_at.get(topic.head, -1) == talk.chain_at.get(earlier.head)
-            and "mention" in topic.sources
-        ):
+        is_linked = "mention" in topic.sources and talk.chain_at.get(topic.head, -1) == talk.chain_at.get(
+            earlier.head
+        )
+        # The resolver also joins one "What is X?" to the next, so a bare new word is no restatement.
+        if is_linked and (talk.tag(topic.first) == "DT" or set(topic.key.split()) < set(earlier.key.split())):
             return len(topic.key) < len(earlier.key) or talk.doc.words[earlier.head].upos == "PROPN"
         is_definite = talk.tree.lower(topic.first) == "the" or talk.doc.words[topic.head].upos == "PROPN"
         return is_definite and earlier.key.endswith(f" {topic.key}") and "of" not in earlier.key.split()
@@ -217,7 +218,6 @@ class History:
         yield from (f"phrase: {name}" for name, holds in conditions.items() if holds)
         opener = tree.lower(topic.first)
         yield f"phrase: opens with {opener[:1] if opener in ARTICLES else 'no article'}"
-        yield f"role: {tree.role(head)}"
 
     def _agreement(self, slot: Slot, topic: Topic) -> Iterator[str]:
         talk = self.talk
@@ -253,29 +253,16 @@ class History:
         self, slot: Slot, topic: Topic, uses: dict[str, list[tuple[int, bool]]], raised: list[Topic]
     ) -> Iterator[str]:
         talk, now = self.talk, self.talk.turn(slot.first)
-        last, by_slot = max(uses[topic.key])
+        last = max(uses[topic.key])[0]
         since = sum(talk.is_askers[last + 1 : now + 1])
         yield f"recency: {min(since, 5)} questions ago"
-        if by_slot:
-            yield f"topic: pointed at {min(since, 3)} questions ago"
-        pointed = sum(by_slot for _, by_slot in uses[topic.key])
-        yield f"topic: pointed at {min(pointed, 3)} times"
-        yield f"topic: named in {min(len({turn for turn, by in uses[topic.key] if not by}), 3)} turns"
         if topic in raised:
             yield "topic: what its turn is about"
-        if any(
-            f" {meant.key} " in f" {topic.key} "
-            for _, meant in self._settled
-            if meant.key != topic.key and meant.turn < topic.turn
-        ):
-            yield "topic: holds an earlier one"
         if min(uses[topic.key])[0] == 0:
             yield "topic: of the first turn"
         newer = {t.key for t in raised if t.turn > last and t.plural == topic.plural and t.key != topic.key}
         yield f"recency: {min(len(newer), 2)} topics since"
         others = [(talk.turn(other.first), meant) for other, meant in self._settled if meant.key != topic.key]
-        if any(turn == topic.turn for turn, _ in others) and not pointed:
-            yield "topic: beside a pronoun for another"
         if any(turn > last and meant.plural == topic.plural for turn, meant in others):
             yield "recency: another pointed at since"
         if not talk.is_askers[topic.turn]:

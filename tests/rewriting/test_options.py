@@ -229,7 +229,7 @@ def test_quotations_can_be_left():
 
 
 def test_the_confidence_in_the_name_overrules_the_links():
-    doc = marked("{1 Ana} sat. {1@0.8 She} read. {1@0.7 She} left.")
+    doc = marked("{1 Ana} sat. {1@0.95 She} read. {1@0.7 She} left.")
     _, first, second = doc.chains[0].mentions
     first.name_confidence, second.name_confidence = 0.4, 0.8
     assert rewrite(doc).text == "Ana sat. She read. Ana left."

@@ -162,7 +162,7 @@ class Referent:
         to_any, to_best = self._routes
         (near, confidence), (form, of_best) = to_any[found], to_best[found]
         if self.best.proper and found.mention.name_confidence is not None:
-            of_best = min(found.mention.name_confidence, own_confidence(found))
+            of_best = min(found.mention.name_confidence, of_best)
         if not found.pronoun:
             return self.best, of_best
         # Another name of a thing or a group may be that of a part, however sure the model is.

@@ -325,6 +325,8 @@ def _identifies(source: Source, found: Occurrence, words: list[int], head: int, 
     tree = source.tree
     if not _QUANTIFIERS.isdisjoint((tree.lower(words[0]), tree.lower(head))) or tree.lower(words[0]) == "not":
         return False
+    if words[1:] and tree.lower(words[1]) in ("all", "every", "no"):  # nearly all senators
+        return False
     if coordinated:
         return True
     if is_predicate(source, found) or tree.relation(head) == "vocative" or source.pronoun_of_word(head):

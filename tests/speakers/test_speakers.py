@@ -178,3 +178,8 @@ def test_he_stays_with_a_stranger_who_was_just_described():
     he.candidates = (Candidate(pedlar.start, pedlar.end, 0.9),)
     for listed in ((), {1, 2, 3}):
         assert [voice.chain for voice in attribute(doc, Tree(doc), listed=listed)[1]] == [4]
+
+
+def test_a_word_that_only_ever_opens_speech_is_nobodys_name():
+    source = '"{3 Halloa}, is {4 your} tea hot?" asked {1 Ana}.\n\n"Yes," said {2 Bea}.\n\n' * 4
+    assert voices(source) == ["your=Bea"] * 4

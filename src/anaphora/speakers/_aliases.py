@@ -21,6 +21,8 @@ Settle = Callable[[list[Turn], np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 _LEAST_WEIGHT = 4
 """The calls that must go to a person. Half of one will do for a narrator who has no name yet."""
+_AMPLE_WEIGHT = 20
+"""So many are enough, even if they are under a quarter of the name's calls."""
 
 
 class Alias(NamedTuple):
@@ -52,6 +54,7 @@ def find_aliases(
         rows = starts.searchsorted(own["word"], "right") - 1
         she, others = people.feminine[suspect], candidates[rows]
         agree = she * people.feminine[others] + (1 - she) * (1 - people.feminine[others])
+        agree[others == NARRATOR] = agree.max()  # The narration gives its teller no gender.
         chances = roles[rows, :, ADDRESSEE] * agree * (others >= 0)
         heard, said = (
             np.bincount(others.clip(0).ravel(), each.ravel(), count)
@@ -60,7 +63,7 @@ def find_aliases(
         weights = (heard - said) * (people.is_named & ~is_suspect)
         second, person = np.argsort(weights)[-2:].tolist()
         least = 0.5 if person == NARRATOR and is_nameless and not told[suspect] else _LEAST_WEIGHT
-        is_clear = weights[person] > max(least, 2 * weights[second], calls[suspect] / 4)
+        is_clear = weights[person] > max(least, 2 * weights[second], min(calls[suspect] / 4, _AMPLE_WEIGHT))
         are_two = {suspect, person} <= taken or (is_clear and _surnames_differ(people, suspect, person))
         if is_clear and not are_two and (chain := people.chains[suspect]) is not None:
             aliases[chain] = Alias(person, round(float(1 - 0.5 / (1 + weights[person])), 3))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -50,6 +51,20 @@ class Page:
     def descriptions(self) -> dict[int, Mention]:
         """The first mention that is no pronoun, of each chain that has one."""
         return {self.chain_of[id(m)]: m for m in reversed(self.mentions) if not pronoun(m.text)}
+
+    @cached_property
+    def interjections(self) -> set[str]:
+        """The words that pass for names several times, yet only ever open a sentence, as *Halloa* does."""
+        words = [m for m in self.mentions if m.end_word - m.first_word == 1 and m.text.istitle()]
+        marks = (".", "!", "?", *OPENING_QUOTES)
+        inner = {
+            m.text
+            for m in words
+            if not (
+                self.tree.lower(m.first_word - 1).endswith(marks) and self.tree.lower(m.end_word) in PAUSES
+            )
+        }
+        return {text for text, uses in Counter(m.text for m in words).items() if uses > 3} - inner
 
     def has_heading(self, first: int, end: int) -> bool:
         """Whether a paragraph among these words ends as no sentence does, like a title or a row of stars."""

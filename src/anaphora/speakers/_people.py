@@ -94,7 +94,9 @@ class People:
     def _sign(self, mention: Mention) -> Sign | None:
         page, is_pronoun = self.page, pronoun(mention.text) and id(mention) not in self._narrating
         if page.is_quoted(mention.first_word):
-            return Sign.SPOKEN_OF if page.is_name(mention) else None
+            return (
+                Sign.SPOKEN_OF if page.is_name(mention) and mention.text not in page.interjections else None
+            )
         if page.may_be_subject(mention):
             return Sign.PRONOUN_ACTS if is_pronoun else Sign.ACTS
         return Sign.APPEARS

@@ -31,8 +31,13 @@ def vocatives(page: Page, span: Span) -> list[Mention]:
 
 def _calls(page: Page, mention: Mention, span: Span) -> bool:
     tree, first, end = page.tree, mention.first_word, mention.end_word
-    is_oath = tree.lower(end - 1) in _OATHS or mention.entity_type == "organization"
-    if end - first > _LONGEST or is_oath or tree.lower(first) in _DETERMINERS:
+    is_oath = tree.lower(end - 1) in _OATHS or mention.text in page.interjections
+    if (
+        end - first > _LONGEST
+        or is_oath
+        or mention.entity_type == "organization"
+        or tree.lower(first) in _DETERMINERS
+    ):
         return False
     relation = "" if mention.head is None else tree.relation(mention.head)
     if relation == "vocative":

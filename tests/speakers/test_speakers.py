@@ -183,3 +183,8 @@ def test_he_stays_with_a_stranger_who_was_just_described():
 def test_a_word_that_only_ever_opens_speech_is_nobodys_name():
     source = '"{3 Halloa}, is {4 your} tea hot?" asked {1 Ana}.\n\n"Yes," said {2 Bea}.\n\n' * 4
     assert voices(source) == ["your=Bea"] * 4
+
+
+def test_the_people_quoted_in_a_report_address_nobody():
+    source = '"Profits rose," said {1 Jo Tan}.\n\n"They will fall," said {2 Bo Rey}.'
+    assert [(q.speaker, q.addressee) for q in attributed(source)[1]] == [(1, None), (2, None)]

@@ -47,7 +47,10 @@ def find_aliases(
     shown = [replace(turn, called=[m for m in turn.called if not is_suspect[people.of(m)]]) for turn in turns]
     candidates, roles = settle(shown, seen[~is_suspect[seen["person"]]])
     starts = np.array([turn.first for turn in turns])
-    taken = {people.numbers[chain] for chain in listed}
+    # A listed name that is merely linked to the narrator's *I*, and never called, is no obstacle.
+    taken = {people.numbers[chain] for chain in listed} - (
+        {NARRATOR} if calls[NARRATOR] < _LEAST_WEIGHT else set()
+    )
     aliases = {}
     for suspect in sorted(np.flatnonzero(is_suspect).tolist(), key=lambda person: -calls[person]):
         own = seen[(seen["person"] == suspect) & (seen["sign"] == Sign.CALLED)]

@@ -11,14 +11,16 @@ from anaphora.document import Span
 from anaphora.speakers._aliases import find_aliases
 from anaphora.speakers._exchange import ADDRESSEE, MOVES, SPEAKER, matches, pairs
 from anaphora.speakers._features import CERTAIN, read_scene
+from anaphora.speakers._generic import generic_you
 from anaphora.speakers._model import SpeakerModel
-from anaphora.speakers._page import Page
+from anaphora.speakers._page import Page, person_of
 from anaphora.speakers._people import NARRATOR, NOBODY, People
 from anaphora.speakers._style import likeness
 from anaphora.speakers._turns import Turn
 
 _NARRATED = ("tagged", "acts", "appears")
 _STRAY = 3.0
+_TALK_REACH = 5
 
 
 class Dialogue:
@@ -44,6 +46,7 @@ class Dialogue:
         if self.aliases:
             self.people = People(page, turns, {chain: alias.person for chain, alias in self.aliases.items()})
         self.candidates, self.roles = self._settle(turns, self.people.sightings, styled=True)
+        self.roles[~_is_talk(page, turns), :, ADDRESSEE] = 0
         self._narrator = self._narrators_chain()
 
     def chain(self, person: int) -> int | None:
@@ -99,3 +102,23 @@ class Dialogue:
                 own, key=lambda c: (c.id in self.listed, sum(map(page.is_name, c.mentions)), len(c.mentions))
             ).id
         return next((chain for chain, _ in Counter(map(page.chain, people.narrating)).most_common(1)), None)
+
+
+def _is_talk(page: Page, turns: list[Turn]) -> np.ndarray:
+    """Whether each turn is near one that speaks to someone. The people quoted in a news report do not."""
+
+    def near(signs: list[bool]) -> np.ndarray:
+        return np.convolve(signs, np.ones(2 * _TALK_REACH + 1))[_TALK_REACH:-_TALK_REACH] > 0
+
+    found = near(
+        [
+            bool(turn.called or turn.told)
+            or any(page.words[word].text in ("?", "!") for span in turn.quotations for word in range(*span))
+            for turn in turns
+        ]
+    )
+    if found.all():
+        return found
+    generic = set(map(id, generic_you(page.doc, page.tree)))
+    said = ([m for span in turn.quotations for m in page.within(*span)] for turn in turns)
+    return found | near([any(person_of(m) == 2 and id(m) not in generic for m in own) for own in said])

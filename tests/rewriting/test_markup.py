@@ -81,7 +81,8 @@ def test_a_passage_has_no_tags_and_keeps_its_offsets():
 def test_captions_give_their_speaker_and_time():
     cues = "WEBVTT\n\n01:05.000 --> 01:07.000\n<v Ilsa>We sailed at\n\n"
     cues += "01:07.000 --> 01:09.000\n<v Ilsa>dawn. It rained.\n"
-    passage = chunk(parse(cues, "vtt"), 30, keywords=False)[-1]
+    first, passage = chunk(parse(cues, "vtt"), 30, keywords=False)
+    assert first.text == "Ilsa: We sailed at dawn."
     assert (passage.speaker, passage.time, passage.contextualized) == (
         "Ilsa",
         67,

@@ -40,7 +40,9 @@ class Unread:
                     yield from (
                         Mark(*m.span(), " ") for m in _WRAP.finditer(self._text, piece.start, piece.end)
                     )
-                end, gap = piece.end, ""
+                # A WebVTT voice has its name in a tag, with no colon.
+                is_voice = block.name and piece.end == block.name[1] and self._text.startswith(">", piece.end)
+                end, gap = piece.end, ":" if is_voice else ""
             before = block
         yield Mark(end, len(self._text))
 

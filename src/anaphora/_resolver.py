@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import threading
@@ -35,6 +36,7 @@ from anaphora.neural import CONFIG, open_model
 from anaphora.text import align, check_language
 
 SHIPPED = Path(__file__).with_name("models")
+_BOOK = 100_000  # words
 NEURAL = "neural"
 
 
@@ -101,7 +103,9 @@ class Resolver:
             doc.source = doc.source | {"corrections": dict(corrections)}  # for the viewer to add to
         reading = self._model.reading(scheme, known.corrections.wishes)
         reading.read(doc, progress)
-        return conclude(reading.scores(doc), scheme, self._model.policies[scheme], known)
+        scores = reading.scores(doc)
+        del reading  # It holds the links too.
+        return conclude(scores, scheme, self._model.policies[scheme], known, once=True)
 
     def pipe(self, texts: Iterable[str | Document], scheme: str | None = None) -> Iterator[Document]:
         """Resolve texts lazily and in order. No result depends on the other texts."""
@@ -129,11 +133,15 @@ class Resolver:
         return scheme
 
 
-def conclude(scores: Scores, scheme: str, policy: Policy, known: Knowledge | None = None) -> Document:
+def conclude(
+    scores: Scores, scheme: str, policy: Policy, known: Knowledge | None = None, *, once: bool = False
+) -> Document:
     """The described chains that a model's scores come to. Saved scores are replayed through this."""
     doc, known = scores.doc, known or Knowledge()
     doc.scheme, tree = scheme, Tree(doc)
-    decode(scores, policy, tree, known)
+    decode(scores, policy, tree, known, once=once)
+    if len(doc.words) > _BOOK:
+        gc.collect()  # The decoder's mentions and entities refer to each other.
     discourse.describe(doc, english=policy.english, tree=tree, fixed=known.corrections.wishes.wanted)
     return doc
 

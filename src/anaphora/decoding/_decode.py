@@ -12,7 +12,7 @@ from anaphora.decoding._known import Knowledge, bind
 from anaphora.decoding._mentions import Found, mentions_of
 from anaphora.decoding._output import Groups, write_chains, write_details
 from anaphora.decoding._policy import Policy
-from anaphora.decoding._scores import Scores
+from anaphora.decoding._scores import Scores, no_links
 from anaphora.document import Document, Quotation, Span
 from anaphora.english import Tree
 
@@ -23,8 +23,13 @@ def decode(
     tree: Tree,
     known: Knowledge | None = None,
     watcher: Watcher | None = None,
+    *,
+    once: bool = False,
 ) -> list[list[Found]]:
-    """Set the chains, quotations and expletives of `scores.doc`. Returns what stands behind each chain."""
+    """Set the chains, quotations and expletives of `scores.doc`. Returns what stands behind each chain.
+
+    Scores that are decoded only `once` lose their links on the way, as the chains need the room.
+    """
     doc, known = scores.doc, known or Knowledge()
     cast, corrections = known.cast, known.corrections
     is_linking = corrections.same or corrections.different or corrections.new
@@ -33,6 +38,8 @@ def decode(
     corrected = bind(scores, tree, found, policy, known, before)
     decoder = Decoder(scores, tree, found, policy, watcher)
     decoder.run()
+    if once:
+        scores.links = no_links(0, 0)
     groups = write_chains(scores, found, policy)
 
     # Who speaks is told from the chains, and then says who *I* and *you* are.
@@ -49,6 +56,7 @@ def decode(
             for mention, chain, probability in voices:
                 if each := behind.pop(id(mention), None):
                     each.is_voiced = decoder.move(each, leads[chain], probability)
+            del behind, groups, ids  # A book's memory peaks here.
             groups = write_chains(scores, found, policy)
     _write_quotations(doc, groups, quotations, leads, given)
 

@@ -45,7 +45,7 @@ class Decoder:
     ) -> None:
         self._tree, self._found, self._policy, self._watcher = tree, found, policy, watcher
         self._links = scores.links
-        self._tops = scores.links["rank"].max(axis=1, initial=-math.inf).tolist()
+        self._tops = memoryview(scores.links["rank"].max(axis=1, initial=-math.inf))
         self._cues = {
             kind: [
                 (w, cue.holds)
@@ -62,6 +62,7 @@ class Decoder:
             self._place(mention)
             if claims and mention.kind in ("name", "noun"):
                 self._claim_pronouns(mention)
+        del self._links, self._tops
 
     def move(self, mention: Found, to: Found, chance: float) -> bool:
         """Put a mention in the entity of another, unless it is given where it is. Returns whether it did."""

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from anaphora._sharing import shared
 from anaphora.decoding._scores import GENDER_CODES, NONE, SECOND, Scores
 from anaphora.document import Document, Mention
 from anaphora.english import PARADIGMS, Name, Tree, parse_name, without_clause
@@ -28,6 +30,8 @@ _THEY = PARADIGMS["they"].forms
 # Under other prepositions a plain pronoun may be the subject: "She keeps a dog with her".
 _OF_ARGUMENTS = frozenset("to at for from of".split())
 _OF_COMPANY = frozenset("with on".split())
+_NOTHING: Mapping[Any, int] = {}  # Most entities have no gender or name, and share this.
+_AT_ONCE = 1000  # rows
 _TOGETHER = 6  # words
 
 
@@ -90,8 +94,8 @@ class DiscourseEntity:
     bond: Bond | None = None
     size: int = 0
     row: tuple[int | None, int | None] | None = None  # of its latest mention
-    genders: dict[int, int] = field(default_factory=dict)
-    names: dict[Name, int] = field(default_factory=dict)  # of a person
+    genders: Mapping[int, int] = field(default_factory=lambda: _NOTHING)
+    names: Mapping[Name, int] = field(default_factory=lambda: _NOTHING)  # of a person
     plurals: int = 0  # how many of its mentions are *they* or a plural noun
 
     @property
@@ -106,12 +110,12 @@ class DiscourseEntity:
         self.size, self.row = self.size + change, mention.row
         self.plurals += change * (mention.is_they or mention.is_plural)
         if mention.gender:
-            self.genders[mention.gender] = self.genders.get(mention.gender, 0) + change
+            self.genders = {**self.genders, mention.gender: self.genders.get(mention.gender, 0) + change}
         if mention.name and mention.is_human:
-            self.names[mention.name] = self.names.get(mention.name, 0) + change
+            self.names = {**self.names, mention.name: self.names.get(mention.name, 0) + change}
 
 
-def settled_gender(genders: dict[int, int]) -> int:
+def settled_gender(genders: Mapping[int, int]) -> int:
     """The gender that several mentions have settled, or 0. One may be a slip, or a surname like *King*."""
     feminine, masculine = genders.get(FEMININE, 0), genders.get(MASCULINE, 0)
     if max(feminine, masculine) < max(SETTLED, 2 * min(feminine, masculine)):
@@ -125,8 +129,11 @@ def mentions_of(scores: Scores, tree: Tree, *, english: bool) -> list[Found]:
     if "person" in scores.entity_types:
         chances = scores.types[:, scores.entity_types.index("person")]
         is_human = is_human | (chances >= scores.types.max(axis=1))
-    columns = (column.tolist() for column in (*map(scores.mentions.__getitem__, _COLUMNS), is_human))
-    found = [Found(number, *row) for number, row in enumerate(zip(*columns, strict=True))]
+    table, found = scores.mentions[list(_COLUMNS)], list[Found]()
+    for at in range(0, len(table), _AT_ONCE):
+        rows = zip(table[at : at + _AT_ONCE].tolist(), is_human[at : at + _AT_ONCE].tolist(), strict=True)
+        for (first, end, head, *rest), human in rows:
+            found.append(Found(len(found), shared(first), shared(end), shared(head), *(*rest, human)))
     for number in np.flatnonzero(scores.mentions["pronoun"]).tolist():
         person = found[number].person
         found[number].kind = "you" if person == SECOND else "I or we" if person else "third"
@@ -170,10 +177,8 @@ def _read_words(written: list[Found], tree: Tree) -> None:
                 if named and mention.head - named.head <= _TOGETHER and named.name != name:
                     named.has_company = mention.has_company = True
                 named = mention
-        elif mention.head > mention.first:
-            mention.inner_names = frozenset(
-                w.text for w in words[mention.first : mention.head] if w.upos == "PROPN"
-            )
+        elif inner := [w.text for w in words[mention.first : mention.head] if w.upos == "PROPN"]:
+            mention.inner_names = frozenset(inner)
         mention.is_plural = word.xpos in ("NNS", "NNPS")
         headed.setdefault(mention.head, mention)
     for mention in written:

@@ -9,10 +9,11 @@ from operator import mul
 
 import numpy as np
 
+from anaphora._sharing import shared
 from anaphora.decoding._mentions import DiscourseEntity, Found
 from anaphora.decoding._policy import Policy, logit, sigmoid
 from anaphora.decoding._scores import STATUSES, Scores
-from anaphora.document import Candidate, Chain, NonReferring, Status
+from anaphora.document import Candidate, Chain, Document, NonReferring, Status
 
 Groups = dict[DiscourseEntity | None, list[Found]]
 
@@ -51,7 +52,7 @@ def name_evidence(group: list[Found]) -> list[list[float]]:
 
 
 def _calibrated(weights: Sequence[float], evidence: list[float], otherwise: float) -> float:
-    return round(sigmoid(sum(map(mul, weights, evidence))) if weights else otherwise, 3)
+    return shared(round(sigmoid(sum(map(mul, weights, evidence))) if weights else otherwise, 3))
 
 
 def write_chains(scores: Scores, found: list[Found], policy: Policy) -> Groups:
@@ -77,6 +78,7 @@ def write_chains(scores: Scores, found: list[Found], policy: Policy) -> Groups:
                     replace(given[span], attributes={}) if span in given else doc.mention_of_words(*span)
                 )
                 mention.head, each.mention = min(max(each.head, each.first), each.end - 1), mention
+                mention.text = shared(mention.text) if len(mention.text) < 30 else mention.text
             each.is_shown = True
             mentions.append(each.mention)
         doc.chains.append(Chain(len(doc.chains), mentions))
@@ -103,7 +105,7 @@ def _write_types(scores: Scores, found: list[Found], groups: Groups) -> None:
 
 
 def _write_link(scores: Scores, found: Found, every: list[Found], groups: Groups, policy: Policy) -> None:
-    mention, words = found.mention, scores.doc.words
+    mention = found.mention
     assert mention
     if scores.verdicts:
         mention.confidence, shown = scores.verdicts[found.number]
@@ -112,23 +114,30 @@ def _write_link(scores: Scores, found: Found, every: list[Found], groups: Groups
         is_first, evidence = found is groups[found.entity][0], link_evidence(found)
         weights = policy.thresholds.first if is_first else policy.thresholds.linked
         mention.confidence = _calibrated(weights, evidence, evidence[2] * evidence[4])
-        candidates = []
-        for other, chance in found.candidates:
-            if chance >= 0.001 and other.entity in groups:
-                # An inserted label is not in the text, so its entity's first mention stands in for it.
-                other = other if other.is_shown else groups[other.entity][0]
-                if other is not found:
-                    candidates.append(
-                        Candidate(words[other.first].start, words[other.end - 1].end, round(chance, 3))
-                    )
-        mention.candidates = tuple(candidates)
     if found.is_corrected or found.is_voiced:
         mention.confidence = 1.0 if found.is_corrected else round(found.chance, 3)
+
+
+def _write_candidates(doc: Document, found: Found, groups: Groups) -> None:
+    """They move from `found` to its mention: a book has too many to keep in both."""
+    candidates = []
+    for other, chance in found.candidates:
+        if chance >= 0.001 and other.entity in groups:
+            # An inserted label is not in the text, so its entity's first mention stands in for it.
+            other = other if other.is_shown else groups[other.entity][0]
+            if other is not found:
+                start, end = doc.words[other.first].start, doc.words[other.end - 1].end
+                candidates.append(Candidate(start, end, shared(round(chance, 3))))
+    assert found.mention
+    found.mention.candidates, found.candidates = tuple(candidates), ()
 
 
 def write_details(scores: Scores, found: list[Found], groups: Groups, policy: Policy) -> None:
     """Add what only the final chains can say: statuses, anchors, members, and the confidence in names."""
     doc = scores.doc
+    for each in found:
+        if each.is_shown and not scores.verdicts:
+            _write_candidates(doc, each, groups)
     empty = (doc.words[number] for number in scores.expletives["word"].tolist())
     starts = {doc.words[each.first].start for each in found if each.is_kept}
     doc.non_referring = [

@@ -46,6 +46,21 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
+class _Growing:
+    """Rows in one array, which doubles when it is full. Thousands of small ones would never be given back."""
+
+    def __init__(self, empty: np.ndarray) -> None:
+        self._room, self.rows = empty, empty
+
+    def append(self, more: np.ndarray) -> None:
+        start, end = len(self.rows), len(self.rows) + len(more)
+        if end > len(self._room):
+            self._room = np.empty((2 * end, *self.rows.shape[1:]), self.rows.dtype)
+            self._room[:start] = self.rows
+        self._room[start:end] = more
+        self.rows = self._room[:end]
+
+
 class NeuralReading:
     """A `decoding.Reading` under one of the schemes that the model was trained on."""
 
@@ -58,13 +73,13 @@ class NeuralReading:
         self._memory: Rows | None = None
         self._words: list[Word] = []
         self._count = 0
-        self._parts: dict[str, list[np.ndarray]] = {
-            "mentions": [np.zeros(0, SCORED)],
-            "types": [np.zeros((0, len(config.entity_types)), np.float32)],
-            "statuses": [np.zeros((0, len(STATUSES) * config.has_status), np.float32)],
-            "links": [no_links(0, config.antecedents)],
-            "relatives": [np.zeros(0, RELATIVE)],
-            "expletives": [np.zeros(0, EXPLETIVE)],
+        self._parts: dict[str, _Growing] = {
+            "mentions": _Growing(np.zeros(0, SCORED)),
+            "types": _Growing(np.zeros((0, len(config.entity_types)), np.float32)),
+            "statuses": _Growing(np.zeros((0, len(STATUSES) * config.has_status), np.float32)),
+            "links": _Growing(no_links(0, config.antecedents)),
+            "relatives": _Growing(np.zeros(0, RELATIVE)),
+            "expletives": _Growing(np.zeros(0, EXPLETIVE)),
         }
 
     def read(self, part: Document, progress: Progress | None = None) -> None:
@@ -83,9 +98,7 @@ class NeuralReading:
             trees.complete(part, offset)
 
     def scores(self, doc: Document) -> Scores:
-        for parts in self._parts.values():
-            parts[:] = [np.concatenate(parts)]
-        arrays = {name: whole for name, (whole,) in self._parts.items()}
+        arrays = {name: part.rows for name, part in self._parts.items()}
         return Scores(doc, self._config.entity_types, **arrays, verdicts=None)
 
     def _read_window(self, window: Window, given: np.ndarray | None, parse: bool) -> None:

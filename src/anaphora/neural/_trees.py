@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from anaphora._sharing import shared
 from anaphora.document import ROOT, Document, Word
 from anaphora.neural._config import ModelConfig
 from anaphora.neural._layout import Window
@@ -61,7 +62,7 @@ def write(
     pairs = config.tag_pairs
     for number, head, tag, relation in zip(*(column[own].tolist() for column in columns), strict=True):
         word = words[number]
-        word.head, word.deprel = head, "root" if head == ROOT else names[relation]
+        word.head, word.deprel = shared(head), "root" if head == ROOT else names[relation]
         if pairs:
             word.upos, word.xpos = word.upos or pairs[tag][0], word.xpos or pairs[tag][1]
 

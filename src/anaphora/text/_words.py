@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from anaphora._sharing import shared
 from anaphora.document import Span, Word
 from anaphora.text import _lexicon
 
@@ -103,11 +104,11 @@ def find_words(text: str, start: int, end: int) -> list[Word]:
         first, last = match.span()
         written, kind = match[0], match.lastgroup
         if kind is None or kind == "repeated":
-            words.append(Word(start + first, start + last, written))
+            words.append(Word(start + first, start + last, shared(written)))
             continue
         if kind == "plain" and _FUSED.isdisjoint(run := written.split()):
             last = start + first - 1
-            words += [Word(last + 1, last := last + 1 + len(each), each) for each in run]
+            words += [Word(last + 1, last := last + 1 + len(each), shared(each)) for each in run]
             continue
         spans: Iterable[Span]
         if kind == "plain":
@@ -120,5 +121,5 @@ def find_words(text: str, start: int, end: int) -> list[Word]:
             spans = ((first, last),)
         else:
             spans = (*_pieces(part, first, last - 1), (last - 1, last))
-        words += [Word(start + a, start + b, part[a:b]) for a, b in spans]
+        words += [Word(start + a, start + b, shared(part[a:b])) for a, b in spans]
     return words

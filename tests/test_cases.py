@@ -12,7 +12,8 @@ import pytest
 
 import anaphora
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text("utf-8").splitlines()]
+FILES = [Path(__file__).parent / name for name in ("cases.jsonl", "decoding/cases.jsonl")]
+CASES = [json.loads(line) for path in FILES for line in path.read_text("utf-8").splitlines()]
 
 
 def chain_at(doc, words, number):

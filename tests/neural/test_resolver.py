@@ -204,8 +204,3 @@ assert not logging.root.handlers and "torch" not in sys.modules
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
-
-
-def test_two_names_do_not_meet_through_a_pronoun(resolver):
-    doc = resolver('"I am cold," said Runa. "I am not," said Eskil.')
-    assert {"Runa", "Eskil"} <= {chain.name for chain in doc.chains}

@@ -26,25 +26,21 @@ CUES: dict[str, Cue] = {}
 FIRST_WEIGHTS = {
     "unlikely span": -0.5,
     "pronoun": 0.7,
-    "bound pronoun": 3.3,
     "object's subject": -10.0,
-    "reflexive's subject": 4.0,
     "addressee": 1.0,
-    "bystander": -2.0,
-    "you as speaker": -50.0,
     "other gender": -6.0,
     "neopronoun of he or she": -4.0,
     "they of he or she": -3.0,
-    "they of one of two": -2.5,
-    "they after two names": -6.0,
+    "they after two names": -8.5,
     "they of a name": 1.0,
     "variant name": 1.5,
     "unrelated name": -3.5,
     "clashing name": -4.0,
     "other name by a pronoun": -6.0,
+    "other name by I or you": -6.0,
     "settled other name": -46.0,
 }
-"""Those of a model whose description has none: its thresholds were tuned under these."""
+"""Those of a model whose description has none: its thresholds were tuned under these. Fitting starts here."""
 
 
 def _cue(name: str, *kinds: Kind) -> Callable[[Holds], Holds]:
@@ -66,34 +62,14 @@ def _pronoun(*_: object) -> bool:
     return True
 
 
-@_cue("bound pronoun", "third")
-def _bound(mention: Found, *_: object) -> bool:
-    return mention.subject is not None
-
-
 @_cue("object's subject", "third")
 def _objects_subject(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    return mention.subject is not None and mention.subject.entity is entity and not mention.is_reflexive
-
-
-@_cue("reflexive's subject", "third")
-def _reflexives_subject(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    return mention.subject is not None and mention.subject.entity is entity and mention.is_reflexive
+    return mention.subject is not None and mention.subject.entity is entity
 
 
 @_cue("addressee", "you")
 def _addressee(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
     return NONE != mention.addressee == entity.speaker
-
-
-@_cue("bystander", "you")
-def _bystander(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    return mention.addressee != NONE and entity.speaker not in (NONE, mention.speaker, mention.addressee)
-
-
-@_cue("you as speaker", "you")
-def _you_as_speaker(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    return NONE != mention.speaker == entity.speaker
 
 
 @_cue("other gender", "third", "name", "noun")
@@ -119,15 +95,10 @@ def _is_first_they(mention: Found, entity: DiscourseEntity) -> bool:
     return mention.is_they and bool(entity.names) and not (entity.plurals or _he_or_she(entity))
 
 
-@_cue("they of one of two", "third")
-def _they_of_one(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
-    return best.has_company and _is_first_they(mention, entity)
-
-
 @_cue("they after two names", "third")
 def _they_after_two(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
     """As in "Ann met Bob. They left"."""
-    return mention.opens_sentence and _they_of_one(mention, entity, best)
+    return mention.opens_sentence and best.has_company and _is_first_they(mention, entity)
 
 
 @_cue("they of a name", "third")
@@ -157,6 +128,12 @@ def _clashing(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
 @_cue("other name by a pronoun", "name")
 def _by_pronoun(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
     return best.pronoun and _kin(mention, entity) in ("unrelated", "clashing")
+
+
+@_cue("other name by I or you", "name")
+def _by_speech(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
+    """Who says *I* in a quotation is not known until the names are placed."""
+    return best.person > 0 and bool(_by_pronoun(mention, entity, best))
 
 
 @_cue("settled other name", "name")

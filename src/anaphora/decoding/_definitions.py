@@ -27,8 +27,8 @@ def defined(doc: Document, tree: Tree, found: list[Found]) -> Iterator[list[Foun
     for mention in found:
         if mention.is_written:
             starting[mention.head].append(mention)
-            if (own := wording(mention.first, mention.end)) in terms:
-                uses[own].append(mention)
+            if (worded := wording(mention.first, mention.end)) in terms:
+                uses[worded].append(mention)
 
     def mention_at(span: Span) -> list[Found]:
         """The mention headed in a span that covers most of it, if that is half."""

@@ -39,9 +39,9 @@ _TOGETHER = 6  # words
 class Found:
     """A row of `Scores.mentions`, with what its words and its place say of it, and then its entity.
 
-    `subject` is that of the verb whose object this pronoun is. `people` are those of the cast whom its words
-    can name. `chance` is the probability of the entity that it joined, or of starting one, and `candidates`
-    have each entity's best mention with that entity's probability.
+    `subject` is that of the verb whose object this plain pronoun is. `people` are those of the cast whom its
+    words can name. `chance` is the probability of the entity that it joined, or of starting one, and
+    `candidates` have each entity's best mention with that entity's probability.
     """
 
     number: int
@@ -167,7 +167,7 @@ def _read_words(written: list[Found], tree: Tree) -> None:
             lower = word.text.lower()
             mention.is_they, mention.is_reflexive = lower in _THEY, lower.endswith(("self", "selves"))
             mention.opens_sentence = mention.is_they and word.text[0].isupper()
-            if mention.end - mention.first == 1:
+            if mention.end - mention.first == 1 and not mention.is_reflexive:
                 mention.subject = headed.get(_governing_subject(tree, mention.head))
         elif mention.is_label or word.upos == "PROPN":
             own = without_clause(words, mention.first, mention.end)

@@ -116,7 +116,7 @@ class _Run:
         self._write_encoder(network, folder)
         paths = [path for corpus in self.recipe.corpus for path in (corpus.train, corpus.dev)]
         self.config.origin = origin(
-            self.recipe, self.data, [*paths, self.recipe.distil and self.recipe.distil.text]
+            self.recipe, self.data, [*paths, self.recipe.distil.text if self.recipe.distil else None]
         )
         export(network, self.config, folder)
         return folder

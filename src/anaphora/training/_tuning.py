@@ -41,7 +41,7 @@ _STEPS = {
     "mention": (0.07, 0.05, 0.4),  # higher gains next to nothing here, and loses names in short texts
     "singleton": (0.08, 0.1, 0.8),
 }
-_VARIANTS = {"": 1.0, "singular-they+share-surname": 0.1, "neopronouns+acronyms": 0.25, "excerpts": 0.25}
+_VARIANTS = {"": 1.0, "singular-they+share-surname": 0.5, "neopronouns+acronyms": 0.25, "excerpts": 0.25}
 """Copies in which the rarer cues occur, and how much each counts."""
 
 _LEAST_GAIN = 0.0005

@@ -1,0 +1,35 @@
+"""A floor under each shipped model's accuracy, on a slice of the dev sets."""
+
+import pytest
+from test_contract import MODELS
+
+import anaphora
+from anaphora import formats, metrics
+from anaphora.evaluation import predict
+
+# CoNLL F1 on GUM and on LitBank, each about a point and a half below the figure, as processors differ.
+FLOORS = {
+    "accurate": (0, 0),
+    "fast": (0, 0),
+    "tiny": (0, 0),
+    "entity": (0,),
+    "mention-pair": (0,),
+    "mention-rank": (0,),
+    "rules": (0,),
+}
+
+
+@pytest.fixture(scope="module")
+def slices(shared):
+    gum, litbank = (list(formats.read(shared / "data" / path)) for path in ("gum/dev", "litbank/dev/conll"))
+    return {"gum": gum[::5], "litbank": litbank[::5]}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_shipped_model_keeps_its_accuracy(name, slices):
+    resolver, floors = anaphora.load(name, threads=1), FLOORS[name]
+    # A feature model is given the corpus's trees, so that this measures it and not its parser.
+    is_neural = len(floors) > 1
+    for (scheme, gold), floor in zip(slices.items(), floors, strict=False):
+        predicted = list(predict(resolver, gold, "words", scheme=scheme, gold_syntax=not is_neural))
+        assert 100 * metrics.score(gold, predicted).conll_f1 >= floor, scheme

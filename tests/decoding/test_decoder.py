@@ -137,3 +137,15 @@ def test_they_after_two_names_is_both(resolver):
         ["They", "their"],
     ]
     assert doc.chains[2].members == [0, 1]
+
+
+def test_speech_is_attributed_with_the_candidates_of_he_and_she(monkeypatch):
+    seen = []
+
+    def attribute(doc, *_):
+        seen.extend(doc.text[each.start : each.end] for each in doc.mentions[-1].candidates)
+        return [], []
+
+    monkeypatch.setattr("anaphora.speakers.attribute", attribute)
+    decoded('[Ana] met [Bea] . " [She 0:2 1:3] left . "')
+    assert seen == ["Bea", "Ana"]

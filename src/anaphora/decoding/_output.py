@@ -10,7 +10,7 @@ from operator import mul
 import numpy as np
 
 from anaphora._sharing import shared
-from anaphora.decoding._mentions import DiscourseEntity, Found
+from anaphora.decoding._mentions import FEMININE, MASCULINE, NONBINARY, DiscourseEntity, Found
 from anaphora.decoding._policy import Policy, logit, sigmoid
 from anaphora.decoding._scores import STATUSES, Scores
 from anaphora.document import Candidate, Chain, Document, NonReferring, Status
@@ -19,6 +19,7 @@ Groups = dict[DiscourseEntity | None, list[Found]]
 
 _STATUSES: tuple[Status, ...] = ("brand-new", "unused", "inferable", "inferable")
 _INFERABLE, _AGGREGATE = STATUSES.index("inferable"), STATUSES.index("aggregate")
+_PERSONAL = FEMININE, MASCULINE, NONBINARY
 
 
 def _odds(chance: float) -> float:
@@ -114,12 +115,13 @@ def _write_link(scores: Scores, found: Found, every: list[Found], groups: Groups
         is_first, evidence = found is groups[found.entity][0], link_evidence(found)
         weights = policy.thresholds.first if is_first else policy.thresholds.linked
         mention.confidence = _calibrated(weights, evidence, evidence[2] * evidence[4])
+        if found.pronoun and found.gender in _PERSONAL:  # `speakers` weighs these again
+            mention.candidates = _candidates(scores.doc, found, groups)
     if found.is_corrected or found.is_voiced:
         mention.confidence = 1.0 if found.is_corrected else round(found.chance, 3)
 
 
-def _write_candidates(doc: Document, found: Found, groups: Groups) -> None:
-    """They move from `found` to its mention: a book has too many to keep in both."""
+def _candidates(doc: Document, found: Found, groups: Groups) -> tuple[Candidate, ...]:
     candidates = []
     for other, chance in found.candidates:
         if chance >= 0.001 and other.entity in groups:
@@ -128,16 +130,16 @@ def _write_candidates(doc: Document, found: Found, groups: Groups) -> None:
             if other is not found:
                 start, end = doc.words[other.first].start, doc.words[other.end - 1].end
                 candidates.append(Candidate(start, end, shared(round(chance, 3))))
-    assert found.mention
-    found.mention.candidates, found.candidates = tuple(candidates), ()
+    return tuple(candidates)
 
 
 def write_details(scores: Scores, found: list[Found], groups: Groups, policy: Policy) -> None:
     """Add what only the final chains can say: statuses, anchors, members, and the confidence in names."""
     doc = scores.doc
     for each in found:
-        if each.is_shown and not scores.verdicts:
-            _write_candidates(doc, each, groups)
+        if each.mention and each.is_shown and not scores.verdicts:
+            # A book has too many to keep in both.
+            each.mention.candidates, each.candidates = _candidates(doc, each, groups), ()
     empty = (doc.words[number] for number in scores.expletives["word"].tolist())
     starts = {doc.words[each.first].start for each in found if each.is_kept}
     doc.non_referring = [

@@ -2,6 +2,8 @@
 
 from labels._entities import document, documents
 from labels._judging import agreements, mistakes
+from labels._kinds import written_kinds
+from labels._sampler import training_text
 from labels._sheets import check, sheet
 from labels._store import Expression, Label, Passage, checksum, labelled
 
@@ -17,4 +19,6 @@ __all__ = [
     "labelled",
     "mistakes",
     "sheet",
+    "training_text",
+    "written_kinds",
 ]

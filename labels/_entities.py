@@ -45,23 +45,24 @@ def entities(passage: Passage, labels: Labels, text: str) -> list[list[Expressio
 def document(passage: Passage, labels: Labels, text: str) -> Document:
     """As GAP is read: only labelled mentions, and those in different chains do not corefer.
 
-    An item's mention has its verdict in `attributes["label"]`, and `attributes["antecedent"]` is the
-    start and end of the one that was given. `meta["unlinked"]` has the start, end and verdict of the items
-    that have no noun phrase for an antecedent and are not new, and so are in no chain.
+    An item's mention has its verdict in `attributes["nearest"]`, as it was given its nearest antecedent. An
+    item with no noun phrase for an antecedent is a chain of its own, unless it is a description that does not
+    refer: GUM, whose scheme the labels teach, links predicates.
     """
     said = {passage.items[number - 1][1].phrase: label for number, label in labels.items()}
     doc = Document(text, passage.id, meta={"genre": passage.genre, "source": passage.source})
     for entity in entities(passage, labels, text):
         mentions = [Mention(*each.phrase, text[slice(*each.phrase)]) for each in entity]
         for mention in mentions:
-            if label := said.pop((mention.start, mention.end), None):
-                mention.attributes["label"] = label.verdict
-                if label.antecedent:
-                    mention.attributes["antecedent"] = "{} {}".format(*label.antecedent.phrase)
+            if (label := said.pop((mention.start, mention.end), None)) and label.verdict in ("same", "new"):
+                mention.attributes["nearest"] = label.verdict
         doc.chains.append(Chain(len(doc.chains), mentions))
-    doc.meta["unlinked"] = [
-        [*span, label.verdict] for span, label in said.items() if label.verdict != "unclear"
-    ]
+    for (start, end), label in said.items():
+        if label.verdict in ("event", "several") or (
+            label.verdict == "not-referring" and end - start <= len("these")
+        ):
+            mention = Mention(start, end, text[start:end], attributes={"nearest": label.verdict})
+            doc.chains.append(Chain(len(doc.chains), [mention]))
     return align(doc)
 
 

@@ -84,6 +84,11 @@ def _passages(genre: str, split: str, corpora: Path, rng: Random) -> list[Passag
     return _in_turn(by_source)
 
 
+def training_text(genre: str, corpora: Path) -> list[str]:
+    """The passages that training items are drawn from, labelled or not. None is from a dev document."""
+    return [passage.text(corpora) for passage in _passages(genre, "train", corpora, Random(genre))]
+
+
 def _items(doc: Document) -> list[Item]:
     """Pronouns and descriptions, found by words and syntax, whether or not the model calls them mentions."""
     found: list[Item] = []

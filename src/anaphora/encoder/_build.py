@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from contextlib import closing
 from functools import partial, reduce
 from pathlib import Path
@@ -15,12 +14,22 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 from anaphora.encoder._runtime import Encoder
-from anaphora.encoder._spec import BUILD_FORMAT, EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER, EncoderSpec
+from anaphora.encoder._spec import (
+    BUILD_FORMAT,
+    EMBEDDINGS,
+    GRAPH,
+    KEPT_NEURONS,
+    MANIFEST,
+    TOKENIZER,
+    EncoderSpec,
+)
 from anaphora.errors import ModelError
 
 # Seven bits, because AVX2's 8-bit product saturates on the full range. One range for every processor
 # keeps the results the same everywhere.
 _WEIGHT_RANGE = 63
+_ALL = slice(None)
+_PARTS = ("query", "key", "value")
 FUSED = "com.microsoft"
 # The outlying dimensions are the same few in any text that has sentence ends and function words.
 _CALIBRATION = (
@@ -62,6 +71,7 @@ class _Graph:
     ) -> None:
         self.weights = weights
         self.config = config
+        self.size = config["hidden_size"] // config["num_attention_heads"]
         self.adapters = adapters
         self.peaks = peaks
         self.quantise = quantise
@@ -70,6 +80,7 @@ class _Graph:
         self.prefix = "roberta." if "roberta.embeddings.LayerNorm.bias" in set(weights.keys()) else ""
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
+        self.heads: list[list[str]] = []
 
     def weight(self, name: str) -> np.ndarray:
         return np.asarray(self.weights.get_tensor(self.prefix + name), np.float32)
@@ -97,48 +108,70 @@ class _Graph:
         self.divisors[x] = divisor[:, None]
         return x
 
-    def product(self, x: str, name: str, *, bias: bool = True) -> str:
-        """A linear layer with one weight scale a column, and activations quantised as they come."""
-        matrix = self.weight(f"{name}.weight")
+    def linear(self, name: str, outputs: Any = _ALL, inputs: Any = _ALL) -> tuple[np.ndarray, np.ndarray]:
+        """Some rows and columns of a linear layer's matrix, and its bias, with the adapters merged in."""
+        matrix, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         if f"{name}.up" in self.adapters:
             up, down = (self.adapters[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
             matrix = matrix + up @ down
+        return matrix[outputs][:, inputs], (bias + self.adapters.get(f"{name}.shift", 0))[outputs]
+
+    def product(self, x: str, matrix: np.ndarray, bias: np.ndarray | None = None) -> str:
+        """A linear layer with one weight scale a column, and activations quantised as they come."""
         matrix = matrix.T * self.divisors.get(x, np.float32(1))
         if not self.quantise:
             x = self.node("MatMul", x, self.constant(matrix))
-            return self.node("Add", x, self.constant(self.weight(f"{name}.bias"))) if bias else x
+            return x if bias is None else self.node("Add", x, self.constant(bias))
         inputs = [x, *map(self.constant, quantised(matrix))]
-        if bias:
-            inputs += ["", self.constant(self.weight(f"{name}.bias"))]
+        if bias is not None:
+            inputs += ["", self.constant(bias)]
         return self.node("DynamicQuantizeMatMul", *inputs, domain=FUSED)
 
     def norm(self, x: str, name: str) -> str:
         gain, bias = (self.constant(self.weight(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
         return self.node("LayerNormalization", x, gain, bias, epsilon=self.config["layer_norm_eps"])
 
-    def layer(self, x: str, name: str) -> str:
-        even = self.smooth(x)
-        parts = (self.product(even, f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
-        heads = self.config["num_attention_heads"]
-        mixed = self.node("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
-        mixed = self.product(mixed, f"{name}.attention.output.dense")
+    def layer(self, x: str, name: str, read: list[int]) -> str:
+        """The queries and keys of the heads in `read` are added to `heads`."""
+        even, count = self.smooth(x), self.config["num_attention_heads"]
+        parts = [self.product(even, *self.linear(f"{name}.attention.self.{part}")) for part in _PARTS]
+        if read:
+            wanted = self.constant(np.array(read))
+            self.heads.append([self.node("Gather", self.by_head(part), wanted, axis=1) for part in parts[:2]])
+        mixed = self.node("MultiHeadAttention", *parts, num_heads=count, domain=FUSED)
+        mixed = self.product(mixed, *self.linear(f"{name}.attention.output.dense"))
         x = self.norm(self.node("Add", x, mixed), f"{name}.attention.output")
-        wide = self.product(self.smooth(x), f"{name}.intermediate.dense", bias=False)
-        bias = self.constant(self.weight(f"{name}.intermediate.dense.bias"))
-        wide = self.node("BiasGelu", wide, bias, domain=FUSED)
-        narrow = self.product(self.smooth(wide), f"{name}.output.dense")
+        kept = self.adapters.get(f"{name}.{KEPT_NEURONS}", _ALL)
+        matrix, bias = self.linear(f"{name}.intermediate.dense", outputs=kept)
+        wide = self.node("BiasGelu", self.product(self.smooth(x), matrix), self.constant(bias), domain=FUSED)
+        narrow = self.product(self.smooth(wide), *self.linear(f"{name}.output.dense", inputs=kept))
         return self.norm(self.node("Add", x, narrow), f"{name}.output")
 
-    def serialised(self, layers: int, wanted: Sequence[int]) -> bytes:
+    def only_heads(self, x: str, name: str, read: list[int]) -> None:
+        even, columns = self.smooth(x), np.arange(self.config["hidden_size"]).reshape(-1, self.size)[read]
+        linears = (self.linear(f"{name}.attention.self.{part}", columns.ravel()) for part in _PARTS[:2])
+        self.heads.append([self.by_head(self.product(even, *each), len(read)) for each in linears])
+
+    def by_head(self, x: str, count: int = 0) -> str:
+        shape = -1, count or self.config["num_attention_heads"], self.size
+        return self.node("Reshape", x, self.constant(np.array(shape)))
+
+    def serialised(self, spec: EncoderSpec) -> bytes:
         """The graph. Until the `peaks` are known, its outputs are the values to measure them on."""
         places = self.weight("embeddings.position_embeddings.weight")[self.config["pad_token_id"] + 1 :]
         places = places + self.weight("embeddings.token_type_embeddings.weight")[0]
         x = self.node("Add", "embeddings", self.node("Gather", self.constant(places), "positions"))
         x = self.norm(x, "embeddings")
         states = [x]
-        for number in range(layers):
-            states.append(self.layer(states[-1], f"encoder.layer.{number}"))
-        x = reduce(partial(self.node, "Add"), (states[number] for number in wanted or [layers]))
+        for number in range(spec.layers + 1):
+            name, read = f"encoder.layer.{number}", spec.heads_in(number)
+            if number < spec.layers:
+                states.append(self.layer(states[-1], name, read))
+            elif read:
+                self.only_heads(states[-1], name, read)
+        wanted = spec.outputs or [spec.layers]
+        x = reduce(partial(self.node, "Add"), (states[number] for number in wanted))
+        heads = [self.node("Concat", *parts, axis=1) for parts in zip(*self.heads, strict=True)]
         if len(wanted) > 1:
             x = self.node("Mul", x, self.constant(np.array(1 / len(wanted), np.float32)))
         inputs = [
@@ -147,7 +180,7 @@ class _Graph:
         ]
         outputs = [
             helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
-            for name in (self.smoothed if self.quantise and self.peaks is None else [x])
+            for name in (self.smoothed if self.quantise and self.peaks is None else [x, *heads])
         ]
         return graph_bytes(self.nodes, inputs, outputs, self.constants)
 
@@ -164,6 +197,9 @@ def build(
         raise ModelError(f"{base}: {layers} layers asked of a model with {config['num_hidden_layers']}")
     if not all(0 < number <= layers for number in spec.outputs):
         raise ModelError(f"the encoder's outputs {spec.outputs} are not among its {layers} layers")
+    top, count = min(layers, config["num_hidden_layers"] - 1), config["num_attention_heads"]
+    if not all(len(head) == 2 and 0 <= head[0] <= top and 0 <= head[1] < count for head in spec.heads):
+        raise ModelError(f"the encoder's heads must be pairs of a layer up to {top} and a head below {count}")
     manifest = {
         "format": BUILD_FORMAT,
         "width": config["hidden_size"],
@@ -183,11 +219,11 @@ def build(
         graph = _Graph(weights, config, changes, quantise=quantise)
         # Looked up in NumPy through a memory map, so that only the rows in use take memory.
         np.save(folder / EMBEDDINGS, graph.weight("embeddings.word_embeddings.weight").astype(np.float16))
-        (folder / GRAPH).write_bytes(graph.serialised(layers, spec.outputs))
+        (folder / GRAPH).write_bytes(graph.serialised(spec))
         if not quantise:
             return
         with closing(Encoder(folder, threads=1)) as encoder:
             measured = encoder.outputs([encoder.subwords(f" {word}") for word in _CALIBRATION.split()])
         del graph
         peaks = [np.abs(values[0]).max(axis=0) for values in measured]
-        (folder / GRAPH).write_bytes(_Graph(weights, config, changes, peaks).serialised(layers, spec.outputs))
+        (folder / GRAPH).write_bytes(_Graph(weights, config, changes, peaks).serialised(spec))

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -24,6 +24,26 @@ def _subwords(tokenizer: Any, piece: str) -> tuple[int, ...]:
     """The subword ids of a word, given with its leading space if it has one. Never empty."""
     ids = tokenizer.encode(piece.encode("utf-8", "replace").decode(), add_special_tokens=False).ids
     return tuple(ids) or _subwords(tokenizer, "?")
+
+
+class Encoded(NamedTuple):
+    """One window: `states` [words, width], and each word's first subword and the one after its last.
+
+    `heads` has the queries and the keys [subwords, heads, size] of the spec's heads, if it names any.
+    """
+
+    states: np.ndarray
+    places: np.ndarray
+    heads: Sequence[np.ndarray]
+
+    def of(self, words: np.ndarray) -> Encoded:
+        return Encoded(self.states[words], self.places[words], self.heads)
+
+
+def places(lengths: np.ndarray) -> np.ndarray:
+    """`Encoded.places` for words of so many subwords. Place 0 is the start mark."""
+    ends = lengths.cumsum() + 1
+    return np.stack([ends - lengths, ends], axis=1)
 
 
 class Encoder:
@@ -71,14 +91,12 @@ class Encoder:
         inputs = {"embeddings": embeddings[None], "positions": np.arange(len(ids), dtype=np.int64)}
         return list(self._session.run(None, inputs))
 
-    def __call__(self, words: Sequence[Sequence[int]]) -> np.ndarray:
-        """For each word, the mean of its first and last subword's state."""
-        states = self.outputs(words)[0][0]
-        lengths = np.fromiter(map(len, words), np.int64, len(words))
-        last = np.cumsum(lengths)
-        vectors: np.ndarray = (states[last - lengths + 1] + states[last]) * np.float32(0.5)
-        return vectors
+    def __call__(self, words: Sequence[Sequence[int]]) -> Encoded:
+        """A word's state is the mean of its first and last subword's."""
+        (states,), *heads = self.outputs(words)
+        at = places(np.fromiter(map(len, words), np.int64, len(words)))
+        return Encoded((states[at[:, 0]] + states[at[:, 1] - 1]) * np.float32(0.5), at, heads)
 
     def probe(self) -> np.ndarray:
         """A few numbers of the output for a fixed sentence, by which a wrong build is recognised."""
-        return self([self.subwords(f" {word}") for word in _PROBE])[:, :4].ravel()
+        return self([self.subwords(f" {word}") for word in _PROBE]).states[:, :4].ravel()

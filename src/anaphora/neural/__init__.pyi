@@ -11,6 +11,7 @@ from ._features import (
     PAIR_SIZES as PAIR_SIZES,
     ROUGH_SIZES as ROUGH_SIZES,
     TOKEN_SIZES as TOKEN_SIZES,
+    attended as attended,
     best_columns as best_columns,
     mention_features as mention_features,
     mention_table as mention_table,

@@ -123,6 +123,20 @@ def mention_table(
     return table, heads
 
 
+def attended(
+    tokens: np.ndarray, places: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, heads: np.ndarray
+) -> np.ndarray:
+    """For each mention, the subword that attends for it, and the first and end of those attended to.
+
+    These are its head's, or those of the whole name that the head is in. `places` are the encoder's.
+    """
+    capital = (tokens["shape"] >= 2) & (tokens["shape"] <= 4) & (tokens["minor"] + tokens["paradigm"] == 0)
+    names = np.concatenate([[0], (~(capital[1:] & capital[:-1])).cumsum()])
+    low = np.maximum(np.searchsorted(names, names[heads]), firsts)
+    high = np.minimum(np.searchsorted(names, names[heads], "right") - 1, lasts)
+    return np.stack([places[heads, 0], places[low, 0], places[high, 1]], axis=1)
+
+
 def mention_features(table: np.ndarray) -> np.ndarray:
     columns = [_bucket(table["length"]), table["gender"], table["paradigm"], table["label"]]
     return _stack([*columns, table["turn"] != NONE], MENTION_SIZES)
@@ -147,6 +161,12 @@ def rough_features(anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
     bits = sum(match.view(np.uint8) << place for place, match in enumerate(matches))
     features: np.ndarray = _bucket(i["number"] - j["number"]) * ROUGH_SIZES[1] + bits
     return features
+
+
+def _partial_acronym(i: np.ndarray, j: np.ndarray) -> np.ndarray:
+    """*Advanced CS* after *Advanced Computer Science*."""
+    found: np.ndarray = (i["opening"] == j["opening"]) & (i["letters"] == j["initials"] // LETTER_BASE)
+    return found
 
 
 def _voice(i: np.ndarray, j: np.ndarray) -> np.ndarray:
@@ -197,7 +217,7 @@ def pair_features(anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
         same["opening"] + 2 * same["ending"] + 4 * (i["capital"] & j["capital"]),
         (shared != 0) * (1 + within_j + 2 * within_i),
         (j["bag"] >> (i["key"] % 63) & 1) + 2 * (i["bag"] >> (j["key"] % 63) & 1),
-        _acronym(i, j),
+        _acronym(i, j) | _partial_acronym(i, j),
         nested * (1 + (i["first"] == j["first"]) + 2 * (i["last"] == j["last"])).clip(max=3),
         near * np.select(ties, [1, 2, 3, 4, 5], 0),
         _agreement(i["gender"], j["gender"]),

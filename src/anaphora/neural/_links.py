@@ -18,12 +18,22 @@ PAIR_LIMIT = 4.0
 
 
 class PairScorer:
-    """`anaphor` has the vectors of the window's own mentions, `new`. `memory` is `earlier` and those."""
+    """`anaphor` has the vectors of the window's own mentions, `new`. `memory` is `earlier` and those.
+
+    `attention` [new, new, features] is None for a model that reads none.
+    """
 
     def __init__(
-        self, model: NeuralModel, anaphor: np.ndarray, new: Rows, earlier: Rows | None, scheme: np.ndarray
+        self,
+        model: NeuralModel,
+        anaphor: np.ndarray,
+        attention: np.ndarray | None,
+        new: Rows,
+        earlier: Rows | None,
+        scheme: np.ndarray,
     ) -> None:
         self._model, self._anaphor, self._new, self._scheme = model, anaphor, new, scheme
+        self._attention = attention
         self.memory = memory = new if earlier is None else earlier + new
         self._places = np.arange(len(memory) - len(new), len(memory))
         self._rough, self._likeness = model.rough(
@@ -60,7 +70,10 @@ class PairScorer:
         return found[exists]
 
     def _scores(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        new, memory = self._new, self.memory
+        new, memory, more = self._new, self.memory, {}
+        if self._attention is not None:
+            own = columns - self._places[0]
+            more["attention"] = self._attention[rows[:, None], own.clip(0)] * (own >= 0)[..., None]
         return self._model.links(
             anaphor=self._anaphor[rows],
             antecedent=memory.antecedent,
@@ -70,4 +83,5 @@ class PairScorer:
             likeness=self._likeness[rows[:, None], columns],
             mention_scores=new.score[rows, None] + memory.score[columns],
             schemes=self._scheme.repeat(len(rows)),
+            **more,
         )[0]

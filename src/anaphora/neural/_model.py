@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from anaphora.decoding import DEFAULT, Wishes
-from anaphora.encoder import Encoder, check_device, open_session, prepare, verify
+from anaphora.encoder import Encoded, Encoder, check_device, open_session, prepare, verify
 from anaphora.errors import ModelError
 from anaphora.neural._config import ADAPTERS, BUNDLED, ModelConfig
 from anaphora.neural._layout import Speller, Window
@@ -43,21 +43,21 @@ class NeuralModel:
         offered = (name for name in config.schemes if name not in (*config.auxiliary, DEFAULT))
         self._trained = {DEFAULT: next(iter(config.schemes))} | {name: name for name in offered}
         self.policies = {name: config.policy(trained) for name, trained in self._trained.items()}
-        self.encode: Callable[[Sequence[Sequence[int]]], np.ndarray] = encoder
+        self.encode: Callable[[Sequence[Sequence[int]]], Encoded] = encoder
         self.capacity = encoder.capacity
         self.speller = Speller(config.lexicon, encoder.subwords)
         self.words, self.syntax, self.mentions, self.rough, self.links = (
             Graph(graph_path(folder, name), threads)
             for name in ("words", "syntax", "mentions", "rough", "links")
         )
+        self.attention = Graph(graph_path(folder, "attention"), threads) if config.encoder.heads else None
 
     def reading(self, scheme: str, wishes: Wishes) -> NeuralReading:
         return NeuralReading(self, self._trained.get(scheme, scheme), wishes)
 
-    def states(self, window: Window) -> np.ndarray:
+    def encoded(self, window: Window) -> Encoded:
         words, kept = self.speller.with_stops(window, self.capacity)
-        states: np.ndarray = self.encode(words)[kept]
-        return states
+        return self.encode(words).of(kept)
 
 
 def encoder_folder(

@@ -19,6 +19,7 @@ from anaphora.decoding import (
     no_links,
 )
 from anaphora.document import Document, Word
+from anaphora.encoder import Encoded
 from anaphora.neural import _features as features, _mirror as mirror, _spans as spans, _trees as trees
 from anaphora.neural._layout import Layout, Window
 from anaphora.neural._links import PairScorer
@@ -104,7 +105,8 @@ class NeuralReading:
     def _read_window(self, window: Window, given: np.ndarray | None, parse: bool) -> None:
         config = self._config
         firsts, lasts = spans.all_spans(window, config.longest_mention)
-        states, x, arcs, scores = self._word_vectors(window, firsts, lasts)
+        encoded = self._model.encoded(window)
+        states, x, arcs, scores = self._word_vectors(window, encoded, firsts, lasts)
         parents = trees.decode(arcs, window.borders) if config.relations else arcs.argmax(axis=1)
         tags, relations = self._model.syntax(x=x, parents=parents)
         if parse:
@@ -117,27 +119,31 @@ class NeuralReading:
         if not len(found.firsts):
             return
 
-        def paired(window: Window, states: np.ndarray, x: np.ndarray) -> tuple[_Mentions, PairScorer]:
-            mentions = self._mention_vectors(window, states, x, parents, found)
+        def paired(window: Window, encoded: Encoded, *vectors: np.ndarray) -> tuple[_Mentions, PairScorer]:
+            mentions = self._mention_vectors(window, vectors[0], vectors[1], parents, found)
+            attention = self._attention(window, encoded, found, mentions.heads)
             return mentions, PairScorer(
-                self._model, mentions.anaphor, mentions.rows, self._memory, self._scheme
+                self._model, mentions.anaphor, attention, mentions.rows, self._memory, self._scheme
             )
 
         def reread() -> PairScorer:
             other = mirror.mirrored(window, self._words, self._model.speller)
-            return paired(other, *self._word_vectors(other, firsts[:1], lasts[:1])[:2])[1]
+            again = self._model.encoded(other)
+            return paired(other, again, *self._word_vectors(other, again, firsts[:1], lasts[:1]))[1]
 
-        mentions, scorer = paired(window, states, x)
+        mentions, scorer = paired(window, encoded, states, x)
         links = scorer.antecedents()
         mirror.even_out(links, mentions.rows.table, scorer.memory, reread)
         self._record(window, found, mentions, links, scorer)
         self._count += len(links)
         self._memory = scorer.memory.forgetting()
 
-    def _word_vectors(self, window: Window, firsts: np.ndarray, lasts: np.ndarray) -> list[np.ndarray]:
+    def _word_vectors(
+        self, window: Window, encoded: Encoded, firsts: np.ndarray, lasts: np.ndarray
+    ) -> list[np.ndarray]:
         """The tokens' states before and after the recurrent layers, the arcs' scores and the spans'."""
         outputs = self._model.words(
-            states=self._model.states(window)[None],
+            states=encoded.states[None],
             features=features.token_features(window)[None],
             segments=window.segment_of[None],
             firsts=firsts,
@@ -192,6 +198,14 @@ class NeuralReading:
         score = -np.logaddexp(np.float32(0), -found.scores)
         rows = Rows(table, antecedent, lexical, score, is_human, np.ones(len(table)))
         return _Mentions(rows, anaphor, heads, _softmax(types)[:, : len(kinds)], _softmax(statuses))
+
+    def _attention(
+        self, window: Window, encoded: Encoded, found: spans.Spans, heads: np.ndarray
+    ) -> np.ndarray | None:
+        if self._model.attention is None:
+            return None
+        places = features.attended(window.tokens, encoded.places, found.firsts, found.lasts, heads)
+        return self._model.attention(queries=encoded.heads[0], keys=encoded.heads[1], places=places)[0]
 
     def _record(
         self, window: Window, found: spans.Spans, mentions: _Mentions, links: np.ndarray, scorer: PairScorer

@@ -21,6 +21,7 @@ class Batch:
     """W windows padded to T tokens. Token numbers run through all W * T places."""
 
     places: np.ndarray  # [tokens], where each token that is not padding lies
+    subwords: np.ndarray  # [W * T, 2], each token's `Encoded.places`
     features: np.ndarray  # [W, T, features]
     segments: np.ndarray  # [W, T]
     tokens: np.ndarray  # [W * T] of TOKEN
@@ -62,6 +63,7 @@ def collate(examples: list[Example], longest_mention: int) -> Batch:
     firsts, lasts = np.concatenate(spans, axis=1)
     return Batch(
         places=place,
+        subwords=padded([own for example in examples for own in example.places()]),
         features=padded([token_features(window) for window in windows]).reshape(len(windows), size, -1),
         segments=padded([window.segment_of for window in windows], NONE).reshape(len(windows), size),
         tokens=padded([window.tokens for window in windows], dtype=TOKEN),

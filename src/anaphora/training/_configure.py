@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from anaphora._resolver import model_folder
 from anaphora.decoding import Thresholds
 from anaphora.document import Document
-from anaphora.encoder import pin
+from anaphora.encoder import EncoderSpec, pin
 from anaphora.errors import InputError
 from anaphora.neural import ModelConfig
 from anaphora.training import _corpora as corpora
@@ -25,28 +24,46 @@ def _common(labels: Iterable[str | None]) -> list[str]:
     return sorted(label for label, count in Counter(labels).items() if label and count >= _RAREST_LABEL)
 
 
+def _with_heads(spec: EncoderSpec, heads: list[list[int]]) -> EncoderSpec:
+    """The states stay as they are, however many layers are added to reach the `heads`."""
+    if not heads:
+        return spec
+    if spec.bundled:
+        raise InputError("a distilled encoder gives no attention; leave heads out")
+    layers = max(spec.layers, *(layer for layer, _ in heads))
+    outputs = spec.outputs or [spec.layers] * (layers > spec.layers)
+    return replace(spec, layers=layers, outputs=outputs, heads=heads)
+
+
 def configure(
-    recipe: Recipe, main: list[Corpus], documents: list[list[Document]], source: Path | None
+    recipe: Recipe,
+    main: list[Corpus],
+    documents: list[list[Document]],
+    start: Path | None,
+    source: Path | None,
 ) -> ModelConfig:
-    """The new model's description, with the labels that its corpora have."""
+    """The new model's description, with the labels that its corpora have. `start` is that of `start_from`."""
     sizes: dict[str, Counter[bool]] = {corpus.scheme: Counter() for corpus in recipe.corpus}
     for corpus, docs in zip(main, documents, strict=True):
         for chain in (chain for doc in docs for chain in doc.chains if not corpus.partial):
             sizes[chain.attributes.get(corpora.SCHEME, corpus.scheme)][len(chain.mentions) == 1] += 1
     schemes = {}
     for scheme, counts in sizes.items():
-        if not counts and not recipe.start_from:
+        if not counts and not start:
             raise InputError(f"the recipe has no fully labelled corpus for the scheme {scheme!r}")
         # A stray singleton in a corpus that does not mark them is a slip.
         marked = counts[True] >= counts.total() / 10
         schemes[scheme] = Thresholds() if marked else Thresholds(singletons=False, mention=0.2)
     auxiliary = [corpus.scheme for corpus in recipe.corpus if corpus.auxiliary and not corpus.partial]
-    if recipe.start_from:
+    if start:
         # Schemes that are not trained on drift, so they are kept for their weights and no longer offered.
-        old = ModelConfig.load(model_folder(recipe.start_from))
+        old = ModelConfig.load(start)
         retired = [scheme for scheme in old.schemes if scheme not in schemes]
         schemes |= {scheme: old.schemes[scheme] for scheme in retired}
-        return replace(old, schemes=schemes, auxiliary=auxiliary + retired, window=recipe.window)
+        encoder = _with_heads(old.encoder, recipe.heads)
+        return replace(
+            old, encoder=encoder, schemes=schemes, auxiliary=auxiliary + retired, window=recipe.window
+        )
     assert recipe.encoder is not None
     every = [doc for docs in documents for doc in docs]
     words = [word for doc in every for word in doc.words if word.head is not None and word.deprel]

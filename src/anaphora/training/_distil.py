@@ -22,8 +22,8 @@ from anaphora.english import Tree
 from anaphora.errors import InputError
 from anaphora.neural import NeuralModel
 from anaphora.training._batches import schedule
+from anaphora.training._encoding import cached, pooled
 from anaphora.training._examples import Example, Preparer
-from anaphora.training._loop import cached_states, pooled
 from anaphora.training._network import Network
 from anaphora.training._recipe import Corpus, Distil
 from anaphora.training._student import Student
@@ -50,9 +50,8 @@ def labelled_by(teacher: NeuralModel, preparer: Preparer, settings: Distil, data
             continue
         # The teacher reads the states from the cache, so that its encoder runs once.
         preparer.encode(example)
-        borders = np.cumsum([len(window.tokens) for window in example.windows])
-        states = iter(np.split(np.load(example.states).astype(np.float32), borders))
-        teacher.states = lambda _, states=states: next(states)  # type: ignore[misc,method-assign]
+        windows = iter(example.cached())
+        teacher.encoded = lambda _, windows=windows: next(windows)  # type: ignore[misc,method-assign]
         reading = teacher.reading(scheme, Wishes())
         reading.read(doc)
         decode(reading.scores(doc), config.policy(scheme), Tree(doc))
@@ -112,11 +111,11 @@ class Imitation(nn.Module):
     def _loss(self, teacher: Network, step: list[Example]) -> Tensor:
         """Mostly the error in what the teacher's networks read of the states."""
         words = teacher.words
-        wanted = (cached_states(step).to(words.mean.device) - words.mean) / words.spread
+        wanted = (cached(step, words.mean.device).states - words.mean) / words.spread
         with torch.autocast(
             wanted.device.type, torch.bfloat16, self.student.embeddings.dtype == torch.bfloat16
         ):
-            states = pooled(self.student, step)
+            states = pooled(self.student, step).states
             # Rows in round numbers, as in `precision.padded`.
             filler = 0, 0, 0, -len(states) % 64
             error = self.readout(functional.pad(states, filler))[: len(states)] - wanted

@@ -8,17 +8,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file, save
 
 from anaphora._files import atomic_write
 from anaphora.decoding import FIRST_SINGULAR, NONE, STATUSES
 from anaphora.document import ROOT, Chain, Document, Mention
-from anaphora.encoder import Encoder
+from anaphora.encoder import Encoded, Encoder, places
 from anaphora.neural import Layout, ModelConfig, Speller, Window, labels
 from anaphora.training._corpora import SCHEME
 from anaphora.training._recipe import Corpus
 
 UNLABELLED = -100
-LABEL = np.dtype([(name, np.int64) for name in ("first", "last", "entity", "type", "status", "anchor")])
+NEAREST = "nearest"
+"""In a `partial` corpus, the attribute of a mention for which no unlabelled noun phrase is the same thing,
+back to the mention before it in its chain, or to the start if there is none."""
+
+_COLUMNS = "first", "last", "entity", "type", "status", "anchor", NEAREST
+LABEL = np.dtype([(name, np.int64) for name in _COLUMNS])
 _STATUS = {"brand-new": "new", "unused": "common", "inferable": "inferable"}
 
 
@@ -35,7 +41,7 @@ class Example:
     """A document ready to train on. `syntax` has a row of parent token, tag and relation for each token.
 
     `subwords` has each window's ids, `lengths` each word's share of them, and `kept` says which words are
-    tokens. `states` is the file in which `Preparer.encode` keeps the tokens' vectors.
+    tokens. `states` is the file in which `Preparer.encode` keeps the encoder's output.
     """
 
     windows: list[Window]
@@ -49,6 +55,19 @@ class Example:
 
     def __len__(self) -> int:
         return len(self.syntax)
+
+    def places(self) -> list[np.ndarray]:
+        """For each window, its tokens' `Encoded.places`."""
+        kept = np.split(self.kept, np.cumsum(list(map(len, self.lengths))))
+        return [places(own.astype(np.int64))[words] for own, words in zip(self.lengths, kept, strict=False)]
+
+    def cached(self) -> list[Encoded]:
+        arrays = {name: array.astype(np.float32) for name, array in load_file(self.states).items()}
+        parts = range(1, len(arrays) // len(self.windows))
+        return [
+            Encoded(arrays[f"{n} 0"], own, [arrays[f"{n} {part}"] for part in parts])
+            for n, own in enumerate(self.places())
+        ]
 
 
 def tag_of(upos: str | None, xpos: str | None) -> str:
@@ -97,7 +116,7 @@ class Preparer:
             [np.array([each for ids in words for each in ids], np.int64) for words in read],
             [np.array([len(ids) for ids in words], np.int16) for words in read],
             np.concatenate(kept),
-            self.cache / f"{digest[:24]}.npy",
+            self.cache / f"{digest[:24]}.safetensors",
             self._syntax(doc, token_of, segments),
             found,
             corpus.partial,
@@ -109,12 +128,13 @@ class Preparer:
     def encode(self, example: Example) -> None:
         if example.states.is_file():
             return
-        states = [
-            self.encoder([word.tolist() for word in np.split(ids, lengths.cumsum()[:-1])])
-            for ids, lengths in zip(example.subwords, example.lengths, strict=True)
-        ]
+        arrays, kept = {}, np.split(example.kept, np.cumsum(list(map(len, example.lengths))))
+        for n, (ids, lengths) in enumerate(zip(example.subwords, example.lengths, strict=True)):
+            encoded = self.encoder([word.tolist() for word in np.split(ids, lengths.cumsum()[:-1])])
+            for part, array in enumerate([encoded.states[kept[n]], *encoded.heads]):
+                arrays[f"{n} {part}"] = array.astype(np.float16)
         with atomic_write(example.states, binary=True) as file:
-            np.save(file, np.concatenate(states)[example.kept].astype(np.float16))
+            file.write(save(arrays))
 
     def _syntax(self, doc: Document, token_of: np.ndarray, segments: np.ndarray) -> np.ndarray:
         syntax = np.full((len(segments), 3), UNLABELLED)
@@ -144,7 +164,8 @@ class Preparer:
                 ):
                     kind = self.types.get(mention.entity_type or "", UNLABELLED)
                     anchor = NONE if mention.anchor is None else mention.anchor
-                    row = seen[0], seen[-1], chain.id, kind, _status(mention, chain), anchor
+                    status, is_nearest = _status(mention, chain), NEAREST in mention.attributes
+                    row = seen[0], seen[-1], chain.id, kind, status, anchor, is_nearest
                     rows.setdefault(row[:2], row)
         return list(rows.values())
 
@@ -171,5 +192,5 @@ def _speaker_rows(
     for first, last in spans:
         speaker = int(tokens["speaker"][first])
         entity = entity_of.get(speaker, named.get(int(keys[first : last + 1].sum()), 10**9 + speaker))
-        added.append((first, last, entity, UNLABELLED, UNLABELLED, NONE))
+        added.append((first, last, entity, UNLABELLED, UNLABELLED, NONE, False))
     return list(added)

@@ -24,7 +24,7 @@ Sample = tuple[Tensor, dict[int, str]]
 
 def _samples(config: ModelConfig, encoder_width: int) -> dict[str, list[Sample]]:
     """For each graph, an example of each input, and the names of its axes that vary."""
-    sizes = {"tokens": 7, "spans": 5, "mentions": 4, "earlier": 6, "candidates": 3}
+    sizes = {"tokens": 7, "spans": 5, "mentions": 4, "earlier": 6, "candidates": 3, "subwords": 9, "size": 8}
 
     def real(*shape: int | str) -> Sample:
         axes = {axis: size for axis, size in enumerate(shape) if isinstance(size, str)}
@@ -36,7 +36,8 @@ def _samples(config: ModelConfig, encoder_width: int) -> dict[str, list[Sample]]
 
     states, x, vectors = encoder_width, config.shape.width, 3 * config.shape.pair
     pairs = "mentions", "candidates"
-    return {
+    heads = len(config.encoder.heads)
+    samples = {
         "words": [
             real(1, "tokens", states),
             whole(1, "tokens", len(TOKEN_SIZES)),
@@ -67,10 +68,14 @@ def _samples(config: ModelConfig, encoder_width: int) -> dict[str, list[Sample]]
             whole("mentions"),
         ],
     }
+    if heads:
+        samples["attention"] = [*[real("subwords", heads, "size")] * 2, whole("mentions", 3)]
+        samples["links"].append(real(*pairs, 2 * heads + 1))
+    return samples
 
 
 def _graph(module: torch.nn.Module, samples: list[Sample]) -> onnx.ModelProto:
-    names = list(inspect.signature(module.forward).parameters)
+    names = list(inspect.signature(module.forward).parameters)[: len(samples)]
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about batches of LSTMs, which resolving never has

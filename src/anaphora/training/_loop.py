@@ -8,7 +8,6 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import torch
 from safetensors.torch import load_file, save
 from tqdm import tqdm
@@ -16,10 +15,11 @@ from tqdm import tqdm
 from anaphora._files import atomic_write
 from anaphora.neural import ModelConfig
 from anaphora.training._batches import collate
+from anaphora.training._encoding import encoded
 from anaphora.training._examples import Example
 from anaphora.training._losses import WEIGHTS, Step
-from anaphora.training._network import Network, rows
-from anaphora.training._recipe import Recipe
+from anaphora.training._network import Network
+from anaphora.training._recipe import Objective, Recipe
 
 _log = logging.getLogger("anaphora")
 _CHECKPOINT_SECONDS = 120
@@ -27,27 +27,13 @@ _AVERAGE_EVERY = 4
 _REPORTS = 20
 
 
-def pooled(encoder: torch.nn.Module, examples: list[Example]) -> torch.Tensor:
-    """For each token, the mean of its first and last subword's state."""
-    states = encoder([ids.tolist() for example in examples for ids in example.subwords])
-    windows = [lengths for example in examples for lengths in example.lengths]
-    lengths, sizes = np.concatenate(windows).astype(np.int64), list(map(len, windows))
-    kept = np.concatenate([example.kept for example in examples])
-    lasts = lengths.cumsum() + 2 * np.repeat(np.arange(len(sizes)), sizes)  # past the windows' end marks
-    first, last = (
-        rows(states, torch.from_numpy(at[kept]).to(states.device)) for at in (lasts - lengths + 1, lasts)
-    )
-    return (first + last) / 2
-
-
-def cached_states(examples: list[Example]) -> torch.Tensor:
-    return torch.from_numpy(np.concatenate([np.load(example.states) for example in examples])).float()
-
-
-def word_states(network: Network, examples: list[Example]) -> torch.Tensor:
-    if network.encoder is not None:
-        return pooled(network.encoder, examples)
-    return cached_states(examples).to(network.words.mean.device)
+def loss_of(
+    network: Network, config: ModelConfig, objective: Objective, examples: list[Example]
+) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
+    """What one step minimises, and its parts."""
+    batch = collate(examples, config.longest_mention)
+    losses = Step(network, config, batch, encoded(network, examples), objective).losses
+    return sum((WEIGHTS[name] * value for name, value in losses.items()), torch.zeros(())) / 1000, losses
 
 
 class Trainer:
@@ -97,10 +83,7 @@ class Trainer:
         warm = min(1.0, (self.done + 1) / min(100, total / 10 + 1))
         for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
             group["lr"] = rate * warm * (1 - 0.95 * self.done / total)
-        batch = collate(examples, self.config.longest_mention)
-        states = word_states(self.network, examples)
-        losses = Step(self.network, self.config, batch, states, self.recipe.objective).losses
-        loss = sum((WEIGHTS[name] * value for name, value in losses.items()), torch.zeros(())) / 1000
+        loss, losses = loss_of(self.network, self.config, self.recipe.objective, examples)
         if loss.requires_grad:
             self.optimiser.zero_grad()
             loss.backward()

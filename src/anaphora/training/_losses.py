@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from anaphora.decoding import NONE, STATUSES, logit
 from anaphora.neural import (
     PAIR_LIMIT,
     ModelConfig,
+    attended,
     best_columns,
     mention_features,
     mention_table,
@@ -22,7 +24,8 @@ from anaphora.neural import (
     rough_features,
 )
 from anaphora.training._batches import Batch
-from anaphora.training._examples import LABEL, UNLABELLED
+from anaphora.training._encoding import Read
+from anaphora.training._examples import LABEL, NEAREST, UNLABELLED
 from anaphora.training._network import NEVER, Network
 from anaphora.training._recipe import Objective
 
@@ -61,13 +64,24 @@ def _marginal(scores: Tensor, allowed: Tensor, right: Tensor) -> Tensor:
     return (every.logsumexp(1) - every.masked_fill(~wanted, NEVER).logsumexp(1)).sum()
 
 
+def _known(mentions: np.ndarray, table: np.ndarray, heads: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The pairs of which a `partial` corpus says whether they corefer. `right` has those that do."""
+    is_labelled, is_nearest = mentions["entity"] >= 0, mentions[NEAREST] > 0
+    # A span with the head of a labelled one may be that one with other borders.
+    is_phrase = (table["paradigm"] == 0) & ~np.isin(heads, heads[is_labelled])
+    between = table["number"] > (right * (table["number"] + 1)).max(axis=1, keepdims=True) - 1
+    is_judged = right.any(axis=1) | is_nearest
+    known: np.ndarray = is_judged[:, None] & (is_labelled | (is_nearest[:, None] & between & is_phrase))
+    return known
+
+
 class Step:
     """Runs the networks on one batch. `losses` then holds a sum for each name in `WEIGHTS`."""
 
     def __init__(
-        self, network: Network, config: ModelConfig, batch: Batch, states: Tensor, objective: Objective
+        self, network: Network, config: ModelConfig, batch: Batch, read: Read, objective: Objective
     ) -> None:
-        """`states` are the encoder's vectors of the batch's tokens, without padding."""
+        states, self.heads = read
         self.network, self.config, self.batch, self.objective = network, config, batch, objective
         self.device = network.words.mean.device
         self.losses: dict[str, Tensor] = defaultdict(lambda: torch.zeros((), device=self.device))
@@ -122,7 +136,7 @@ class Step:
         false = false[np.argsort(-values[false])[: len(batch.tokens) // (3 if batch.partial else 8)]]
         extra = np.full(len(false), UNLABELLED, LABEL)
         extra["first"], extra["last"], extra["anchor"] = batch.firsts[false], batch.lasts[false], NONE
-        extra["entity"] = -1 - np.arange(len(false))
+        extra["entity"], extra[NEAREST] = -1 - np.arange(len(false)), False
         mentions, spans = np.concatenate([gold, extra]), np.concatenate([spans, false])
         order = np.lexsort((-mentions["last"], mentions["first"]))
         # A speaker's label is no span, and is certain.
@@ -147,6 +161,8 @@ class Step:
             shares & self.config.schemes[list(self.config.schemes)[scheme]].singletons, 0, scheme
         )
 
+        attention = self._attention(firsts, lasts, heads)
+
         def links(rows: np.ndarray, columns: np.ndarray) -> Tensor:
             i, j = self.tensor(rows), self.tensor(columns)
             hot = self.tensor(multi_hot(pair_features(table[rows], table[columns])))
@@ -156,16 +172,16 @@ class Step:
                 mention_scores[i, None] + mention_scores[j],
             )
             scores: Tensor = self.network.links(
-                anaphor[i], antecedent, j, hot, *pairs, self.tensor(schemes[rows])
+                anaphor[i], antecedent, j, hot, *pairs, self.tensor(schemes[rows]), attention(rows, columns)
             )
             return scores
 
         example, entity = self.batch.example[firsts], mentions["entity"]
         earlier = np.tri(len(table), k=-1, dtype=bool) & (example[:, None] == example)
-        if self.batch.partial:
-            earlier &= (entity[:, None] >= 0) & (entity >= 0)
         right = earlier & (entity[:, None] == entity)
-        rows = np.flatnonzero(right.any(axis=1) if self.batch.partial else earlier.any(axis=1))
+        if self.batch.partial:
+            earlier &= _known(mentions, table, heads, right)
+        rows = np.flatnonzero(earlier.any(axis=1))
         if len(rows):
             allowed, right = earlier[rows], right[rows]
             own = rough[self.tensor(rows)]
@@ -202,6 +218,27 @@ class Step:
             self.losses["member"] += _binary(
                 scores[..., 3], self.tensor(inside), self.tensor(allowed & plural[rows, None])
             )
+
+    def _attention(
+        self, firsts: np.ndarray, lasts: np.ndarray, heads: np.ndarray
+    ) -> Callable[[np.ndarray, np.ndarray], Tensor | None]:
+        """Gives the attention between some of these mentions and, for each, a row of others."""
+        if not self.config.encoder.heads:
+            return lambda *_: None
+        places = self.tensor(attended(self.batch.tokens, self.batch.subwords, firsts, lasts, heads))
+        window = firsts // self.batch.segments.shape[1]
+        counts = np.bincount(window, minlength=len(self.heads))
+        parts = zip(self.heads, places.split(counts.tolist()), strict=True)
+        squares = [self.network.attention(*own, at).flatten(0, 1) for own, at in parts if len(at)]
+        table = functional.pad(torch.cat(squares), (0, 0, 0, 1))
+        inside = np.arange(len(firsts)) - (counts.cumsum() - counts)[window]
+        starts = ((counts**2).cumsum() - counts**2)[window] + inside * counts[window]
+
+        def between(i: np.ndarray, j: np.ndarray) -> Tensor:
+            cells = np.where(window[i, None] == window[j], starts[i, None] + inside[j], len(table) - 1)
+            return table.index_select(0, self.tensor(cells.ravel())).unflatten(0, cells.shape)
+
+        return between
 
     def _coreference(
         self,

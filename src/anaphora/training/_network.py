@@ -1,4 +1,4 @@
-"""The trained networks over the encoder. Each of the five is exported as one ONNX graph.
+"""The trained networks over the encoder. Each is exported as one ONNX graph.
 
 Shapes: W windows of T tokens (one window when resolving), S spans, M mentions, A anaphors with K
 candidates each. Token numbers run through all the windows, padding included.
@@ -20,6 +20,8 @@ NEVER = -60.0
 """The score of what is ruled out. A lower one sends `exp` down its slow path."""
 
 _FARTHEST_ARC = 24
+_HEAD_SIZE = 64
+_FAINTEST = 3e-4  # Less attention than this is as good as none.
 
 
 def rows(table: Tensor, numbers: Tensor) -> Tensor:
@@ -211,6 +213,23 @@ class Mentions(nn.Module):
         return anaphor, antecedent, lexical, self.entity_type(g), self.status(g)
 
 
+class Attention(nn.Module):
+    """How much the encoder's heads attend from one mention to another, in one window. It has no weights."""
+
+    def forward(self, queries: Tensor, keys: Tensor, places: Tensor) -> Tensor:
+        """[M, M, 2 * heads + 1]: there, back, and a one. A pair in different windows has zeros instead.
+
+        `places` are those of `features.attended`.
+        """
+        asking = rows(queries, places[:, 0]).float().transpose(0, 1) * _HEAD_SIZE**-0.5
+        chances = (asking @ keys.float().permute(1, 2, 0)).softmax(2)
+        subwords = torch.arange(keys.shape[0], device=keys.device)[:, None]
+        inside = ((subwords >= places[:, 1]) & (subwords < places[:, 2])).float()
+        there = (chances @ inside * _FAINTEST**-1 + 1).log() / 4
+        both = torch.cat([there, there.transpose(1, 2), torch.ones_like(there[:1])])
+        return both.permute(1, 2, 0)
+
+
 class Rough(nn.Module):
     """Scores every pair cheaply, so that `Links` need only see the best few."""
 
@@ -251,6 +270,9 @@ class Links(nn.Module):
         self.vectors = nn.Linear(9 * self.pair if self.original else self.pair, self.pair)
         self.features = nn.Linear(sum(PAIR_SIZES), self.pair, bias=False)
         self.likeness = _embedding(1, self.pair, 0.5)
+        if heads := len(config.encoder.heads):
+            # From zero, so that a model that is given heads starts as it was.
+            self.attention = _embedding(2 * heads + 1, self.pair + LINK_OUTPUTS, 0)
         self.scheme = _embedding(schemes, self.pair)
         self.second = nn.Linear(self.pair, self.pair // 2)
         self.output = nn.Linear(self.pair // 2, LINK_OUTPUTS)
@@ -271,6 +293,7 @@ class Links(nn.Module):
         likeness: Tensor,
         mention_scores: Tensor,
         schemes: Tensor,
+        attention: Tensor | None = None,
     ) -> Tensor:
         """[A, K, LINK_OUTPUTS]. `mention_scores` is m(i) + m(j), as log-probabilities."""
         pair = self.pair
@@ -286,11 +309,15 @@ class Links(nn.Module):
                 + rows(antecedent[:, 2 * pair :], columns)
             )
         hidden = hidden + 3 * self.features(features) + likeness[..., None] * self.likeness
+        direct: Tensor | int = 0
+        if attention is not None:
+            hidden = hidden + attention @ (2 * self.attention[:, :pair])
+            direct = attention @ self.attention[:, pair:]
         hidden = self.second(self.drop((hidden + rows(self.scheme, schemes)[:, None]).relu())).relu()
         own = hidden @ rows(self.scheme_output, schemes)[..., None]
         own = own + (mention_scores * rows(self.mention_weight, schemes)[:, None])[..., None]
         scores: Tensor = self.output(hidden) + own * self.coreference + rough[..., None] * self.rough_share
-        return scores
+        return scores + direct
 
 
 class Network(nn.Module):
@@ -307,6 +334,7 @@ class Network(nn.Module):
         self.words = Words(config, encoder_width, dropout)
         self.syntax = Syntax(config, dropout)
         self.mentions = Mentions(config, dropout)
+        self.attention = Attention()
         self.rough = Rough(config)
         self.links = Links(config, dropout)
         self.encoder: nn.Module | None = None

@@ -14,6 +14,7 @@ from anaphora.errors import InputError
 from anaphora.neural import Shape
 
 RECIPES = Path(__file__).with_name("recipes")
+STAGES = RECIPES / "stages"
 Objective = Literal["latent", "ranking", "pair", "entity"]
 _T = TypeVar("_T")
 
@@ -32,7 +33,7 @@ class Corpus:
     scheme: str
     train: str
     dev: str | None = None
-    epochs: int = 10
+    epochs: float = 10
     adapting_epochs: float = 0
     variants: list[str] = field(default_factory=lambda: [""])
     adapting_variants: list[str] = field(default_factory=list)
@@ -46,13 +47,15 @@ class Corpus:
 class Adapt:
     """The second stage, in which the encoder learns too: by adapters of `rank` above the `frozen` layers.
 
-    `layers` and `outputs` deepen the encoder of the model that training starts from.
+    `layers` and `outputs` replace those of the encoder that training starts from. Before the stage,
+    its feed-forward layers are pruned to this share of their `neurons`.
     """
 
     rank: int = 16
     frozen: int = 0
     layers: int | None = None
     outputs: list[int] = field(default_factory=list)
+    neurons: float = 1.0
     learning_rate: float = 1e-3
     head_learning_rate: float = 6e-4
     dropout: float = 0.2
@@ -79,7 +82,11 @@ class Distil:
 
 @dataclass
 class Recipe:
-    """`start_from` names a model whose encoder, shape and weights the new one begins with."""
+    """`start_from` names a model whose encoder, shape and weights the new one begins with.
+
+    It may be a recipe in `STAGES`, which is then run first. `heads` replace those of that model's encoder,
+    which is deepened to reach them.
+    """
 
     corpus: list[Corpus]
     encoder: EncoderSpec | None = None
@@ -94,6 +101,7 @@ class Recipe:
     learning_rate: float = 1.5e-3
     dropout: float = 0.25
     words_per_step: int = 600
+    heads: list[list[int]] = field(default_factory=list)
 
     @classmethod
     def load(cls, name: str | Path) -> Recipe:
@@ -105,6 +113,10 @@ class Recipe:
                 raise ValueError("names no [[corpus]]")
             if (recipe.encoder is None) == (recipe.start_from is None):
                 raise ValueError("needs either [encoder] or start_from")
+            if any(len(head) != 2 for head in recipe.heads):
+                raise ValueError("each of heads must be a layer and a head, such as [5, 4]")
+            if recipe.heads and not recipe.start_from:
+                raise ValueError("heads needs start_from; with [encoder], name them there")
             if recipe.distil and (
                 not recipe.start_from or any(c.epochs for c in recipe.corpus if not c.same_text_as)
             ):
@@ -113,6 +125,8 @@ class Recipe:
                 raise ValueError("window must be from 32 to 400 subwords")
             if not (0 <= recipe.dropout < 1 and 0 <= recipe.adapt.dropout < 1):
                 raise ValueError("dropout must be from 0 to below 1")
+            if not 0 < recipe.adapt.neurons <= 1:
+                raise ValueError("adapt.neurons must be a share, above 0 and up to 1")
             for number, corpus in enumerate(recipe.corpus, 1):
                 epochs = corpus.epochs, corpus.adapting_epochs
                 if min(epochs) < 0 or not any(epochs):

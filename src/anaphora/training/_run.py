@@ -7,6 +7,7 @@ import logging
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -25,12 +26,14 @@ from anaphora.training._adapters import Adapted
 from anaphora.training._batches import Variants, schedule
 from anaphora.training._configure import configure
 from anaphora.training._distil import Imitation, labelled_by
+from anaphora.training._encoding import encoded
 from anaphora.training._examples import Example, Preparer
 from anaphora.training._export import export
-from anaphora.training._loop import Trainer, word_states
+from anaphora.training._loop import Trainer, loss_of
 from anaphora.training._network import Network
 from anaphora.training._origin import origin
-from anaphora.training._recipe import Corpus, Distil, Recipe
+from anaphora.training._pruning import prune
+from anaphora.training._recipe import STAGES, Corpus, Distil, Recipe
 from anaphora.training._student import Student
 from anaphora.training._tuning import dev_sets, tune
 from anaphora.training._weights import load_weights
@@ -63,7 +66,16 @@ def train(
     if threads:
         torch.set_num_threads(threads)
     dev_sets(recipe, data)  # A bad one should not come to light after the training.
-    run = _Run(recipe, data, work, threads, encoder_source, progress)
+    start = None
+    if (stage := STAGES / f"{recipe.start_from}.toml") in STAGES.iterdir():
+        start = work / stage.stem
+        if not (start / CONFIG).is_file():
+            _log.info("Training %s first", stage.stem)
+            options = {"threads": threads, "encoder_source": encoder_source, "progress": progress}
+            train(Recipe.load(stage), data, start, work, **options)  # type: ignore[arg-type]
+    elif recipe.start_from:
+        start = model_folder(recipe.start_from)
+    run = _Run(recipe, start, data, work, threads, encoder_source, progress)
     folder = run.model()
     scores = tune(folder, recipe, data, threads=threads, source=encoder_source)
     for path in sorted(filter(Path.is_file, folder.rglob("*")), key=lambda path: path.name == CONFIG):
@@ -78,15 +90,21 @@ class _Run:
     """Trains the networks over the frozen encoder, and then the encoder along with them."""
 
     def __init__(
-        self, recipe: Recipe, data: Path, work: Path, threads: int | None, source: Path | None, progress: bool
+        self,
+        recipe: Recipe,
+        start: Path | None,
+        data: Path,
+        work: Path,
+        threads: int | None,
+        source: Path | None,
+        progress: bool,
     ) -> None:
-        self.recipe, self.data, self.work = recipe, data, work
+        self.recipe, self.start, self.data, self.work = recipe, start, data, work
         self.threads, self.source, self.progress = threads, source, progress
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.start = model_folder(recipe.start_from) if recipe.start_from else None
         main = [corpus for corpus in recipe.corpus if corpus.same_text_as is None]
         documents = [corpora.read_training(corpus, recipe.corpus, data) for corpus in main]
-        self.config = configure(recipe, main, documents, source)
+        self.config = configure(recipe, main, documents, start, source)
         if self.config.encoder.bundled and any(corpus.adapting_epochs for corpus in main):
             raise InputError(f"the encoder of {recipe.start_from} takes no adapters; use no adapting_epochs")
         self.built = encoder_folder(self.start or work, self.config, source)
@@ -174,10 +192,13 @@ class _Run:
         torch.manual_seed(self.recipe.seed)
         network = Network(self.config, self.preparer.encoder.width, self.recipe.dropout)
         if self.start:
-            old = list(ModelConfig.load(self.start).schemes)
+            before = ModelConfig.load(self.start)
+            old = list(before.schemes)
             # A new scheme starts as a copy of the old default.
             order = [old.index(scheme) if scheme in old else 0 for scheme in self.config.schemes]
             weights = load_weights(self.start)
+            if before.encoder.heads != self.config.encoder.heads:
+                weights["links.attention"] = network.links.attention
             network.load_state_dict(
                 {n: w[order] if n in Network.BY_SCHEME else w for n, w in weights.items()}
             )
@@ -185,23 +206,31 @@ class _Run:
 
     def _with_encoder(self, head: Network, steps: Steps) -> Network:
         adapt, old = self.recipe.adapt, self.config.encoder
-        spec = replace(old, layers=adapt.layers or old.layers, outputs=adapt.outputs or old.outputs)
+        changes = {name: value for name in ("layers", "outputs") if (value := getattr(adapt, name))}
+        self.config.encoder = spec = replace(old, **changes)
         if not adapt.frozen < spec.layers or not all(0 < number <= spec.layers for number in spec.outputs):
             raise InputError(f"adapt.frozen and adapt.outputs do not fit an encoder of {spec.layers} layers")
         torch.manual_seed(self.recipe.seed)
         network = Network(self.config, self.preparer.encoder.width, adapt.dropout)
         network.load_state_dict(head.state_dict())
-        network.encoder = Adapted(
+        network.encoder = encoder = Adapted(
             self.source or download(spec),
-            spec.layers,
+            spec,
             rank=adapt.rank,
             frozen=adapt.frozen,
-            outputs=spec.outputs,
             start=self.start / ADAPTERS if self.start and spec.adapters else None,
         )
-        self.config.encoder = spec
-        if spec != old or not (self.start or any(corpus.epochs for corpus, _ in self.corpora)):
-            _standardise(network.to(self.device), steps)
+        network.to(self.device)
+        is_same = (spec.outputs or [spec.layers]) == (old.outputs or [old.layers])
+        if not is_same or not (self.start or any(corpus.epochs for corpus, _ in self.corpora)):
+            _standardise(network, steps)
+        if adapt.neurons < 1:
+            _log.info("Pruning the encoder")
+
+            def loss(step: list[Example]) -> torch.Tensor:
+                return loss_of(network, self.config, self.recipe.objective, step)[0]
+
+            prune(encoder, adapt.neurons, (partial(loss, step) for step in steps[: 2 * _SAMPLED_STEPS]))
         return network
 
     def _distilled(self, teacher: Network, settings: Distil) -> Network:
@@ -244,6 +273,6 @@ class _Run:
 
 @torch.no_grad()
 def _standardise(network: Network, steps: Steps) -> None:
-    sample = torch.cat([word_states(network, step) for step in steps[:_SAMPLED_STEPS]])
+    sample = torch.cat([encoded(network, step).states for step in steps[:_SAMPLED_STEPS]])
     network.words.mean.copy_(sample.mean(0))
     network.words.spread.copy_(sample.std(0) + 1e-3)

@@ -72,15 +72,14 @@ class Student(nn.Module):
         states: Tensor = self.norm(x)
         return states
 
-    def forward(self, sequences: Sequence[Sequence[int]]) -> Tensor:
+    def forward(self, sequences: Sequence[Sequence[int]]) -> list[Tensor]:
         device, dtype = self.embeddings.device, self.embeddings.dtype
         ids, _, lengths = padded(sequences, (self.manifest["first_id"], self.manifest["last_id"]), device)
         bias = _distance_bias(torch.arange(max(lengths) + 64, device=device)).to(dtype)
         with torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
             x = functional.linear(embedded(self.embeddings, ids), self.narrowing).float()
-            return self.states(x, partial(attend, lengths=lengths, heads=len(_SLOPES), bias=bias))[
-                : sum(lengths)
-            ]
+            attention = partial(attend, lengths=lengths, heads=len(_SLOPES), bias=bias)
+            return [self.states(x, attention)[: sum(lengths)]]
 
     @torch.no_grad()
     def write(self, folder: Path) -> None:

@@ -24,7 +24,7 @@ from anaphora.decoding import (
     name_evidence,
 )
 from anaphora.document import Document, Word
-from anaphora.encoder import Encoder
+from anaphora.encoder import Encoded, Encoder
 from anaphora.english import Tree
 from anaphora.evaluation import Aligned, link_outcomes
 from anaphora.neural import ModelConfig, NeuralModel, encoder_folder
@@ -201,7 +201,7 @@ def tune(
     model = NeuralModel(folder, config, encoder, threads)
     remembered = cache(encoder)
 
-    def encode(words: Sequence[Sequence[int]]) -> np.ndarray:
+    def encode(words: Sequence[Sequence[int]]) -> Encoded:
         return remembered(tuple(words))
 
     model.encode = encode

@@ -73,9 +73,7 @@ def train_solver(
         before = torch.get_num_threads()
         torch.set_num_threads(threads or before)
         try:
-            adapters, head = adapt(
-                base, spec.layers, clozes, epochs=epochs, seed=int(bool(start)), start=start
-            )
+            adapters, head = adapt(base, spec, clozes, epochs=epochs, seed=int(bool(start)), start=start)
         finally:
             torch.set_num_threads(before)
         (folder / ADAPTERS).write_bytes(save(adapters))

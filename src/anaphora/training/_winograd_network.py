@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from anaphora.encoder import EncoderSpec
 from anaphora.training._adapters import Adapted
 from anaphora.training._precision import padded
 from anaphora.winograd import ADAPTERS, HEAD, HEAD_WEIGHTS, Cloze, read_head
@@ -32,10 +33,10 @@ Twins = Sequence[tuple[Cloze, int]]
 class _Network(nn.Module):
     """The encoder with adapters, under the head that predicted masked words in pre-training."""
 
-    def __init__(self, base: Path, layers: int, start: Path | None) -> None:
+    def __init__(self, base: Path, spec: EncoderSpec, start: Path | None) -> None:
         super().__init__()
-        frozen = round(layers * _FROZEN_SHARE)
-        self.encoder: Any = Adapted(base, layers, rank=_RANK, frozen=frozen, start=start and start / ADAPTERS)
+        frozen = round(spec.layers * _FROZEN_SHARE)
+        self.encoder: Any = Adapted(base, spec, rank=_RANK, frozen=frozen, start=start and start / ADAPTERS)
         width = self.encoder.embeddings.shape[1]
         self.head = nn.ModuleDict({"dense": nn.Linear(width, width), "layer_norm": nn.LayerNorm(width)})
         pretrained = map(torch.from_numpy, read_head(start / HEAD if start else base / "model.safetensors"))
@@ -116,7 +117,13 @@ def _batches(groups: Sequence[Twins], rng: Random) -> list[list[Twins]]:
 
 
 def adapt(
-    base: Path, layers: int, groups: Sequence[Twins], *, epochs: int, seed: int, start: Path | None = None
+    base: Path,
+    spec: EncoderSpec,
+    groups: Sequence[Twins],
+    *,
+    epochs: int,
+    seed: int,
+    start: Path | None = None,
 ) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
     """The adapters and the head, after training on clozes with their answers, twins together.
 
@@ -124,7 +131,7 @@ def adapt(
     """
     torch.manual_seed(seed)
     rng = Random(seed)
-    network = _Network(base, layers, start)
+    network = _Network(base, spec, start)
     kinds: dict[str, list[Tensor]] = {kind: [] for kind in _RATES}
     for name, parameter in network.named_parameters():
         if parameter.numel():

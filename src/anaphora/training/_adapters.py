@@ -107,7 +107,7 @@ class Layer(nn.Module):
 
 
 class Adapted(nn.Module):
-    """The encoder of `spec`, from the model in the folder `base`, with adapters above the `frozen` lowest layers.
+    """The encoder of `spec`, from the model in `base`, with adapters above the `frozen` lowest layers.
 
     Training goes on from the adapters in the file `start`; those of frozen layers are kept as they are.
     """

@@ -10,6 +10,7 @@ from anaphora.text import align
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import labels
+from labels._kinds import parsed
 
 TEXT = "When it rains, a pump starts. Ola oils a valve and the pump, and she tests it. The valve leaks."
 
@@ -64,9 +65,32 @@ def test_answers_that_do_not_match_are_rejected(answer):
 def test_labels_become_partial_chains():
     doc = labels.document(PASSAGE, checked(ANSWERS)[0], TEXT)
     chains = [[mention.text for mention in chain.mentions] for chain in doc.chains]
-    assert chains == [["a pump", "the pump", "it"], ["Ola", "she"], ["a valve", "The valve"]]
+    assert chains == [["a pump", "the pump", "it"], ["Ola", "she"], ["a valve", "The valve"], ["it"]]
     assert all(mention.word_spans for mention in doc.mentions)
-    assert doc.meta["unlinked"] == [[*span("it"), "not-referring"]]
+    said = [[mention.attributes.get("nearest") for mention in chain.mentions] for chain in doc.chains]
+    assert said == [[None, "same", "same"], [None, "same"], [None, "same"], ["not-referring"]]
+
+
+def test_marks_in_a_written_passage_become_chains_anchors_and_members():
+    doc = parsed(r"[Ola|1*] met [[her|1] aunt|2] at [a fair|3].\n[The gate|4<3] stopped [them|5=1+2].", "x")
+    assert doc.text == "Ola met her aunt at a fair.\nThe gate stopped them."
+    assert [[each.text for each in chain.mentions] for chain in doc.chains[:2]] == [
+        ["Ola", "her"],
+        ["her aunt"],
+    ]
+    gate, both = doc.chains[3].mentions[0], doc.chains[4]
+    assert (gate.status, gate.anchor, both.members) == ("inferable", 3, [1, 2])
+
+
+@pytest.mark.parametrize("line", ["Ola|1] left.", "[Ola left.", "[The gate|1<2] shut."])
+def test_marks_that_do_not_add_up_are_refused(line):
+    with pytest.raises(InputError, match=r"kinds\.txt:7"):
+        parsed(line, "kinds.txt:7")
+
+
+def test_the_written_kinds_share_no_passage_between_the_splits():
+    train, dev = ({doc.text for doc in labels.written_kinds(split)} for split in ("train", "dev"))
+    assert dev and train and not train & dev
 
 
 @pytest.mark.parametrize(("answers", "count"), [("2 a pump|4 pump<2", 2), ("2 a pump|4 pump<2 =2", 1)])

@@ -53,7 +53,7 @@ def test_the_int8_encoder_agrees_with_the_float_model(tmp_path, cache):
     encoder = Encoder(prepare(EncoderSpec("toy/other", LAYERS), tmp_path / "other"), threads=1)
     words = [encoder.subwords(" red"), encoder.subwords(" hen")]
     exact = reference(weights, [0, *words[0], *words[1], 2])
-    assert np.abs(encoder(words) - [(exact[1] + exact[4]) / 2, (exact[5] + exact[8]) / 2]).max() < 0.08
+    assert np.abs(encoder(words).states - [(exact[1] + exact[4]) / 2, (exact[5] + exact[8]) / 2]).max() < 0.08
 
 
 def test_special_tokens_and_lone_surrogates_are_spelt_out(spec, base):

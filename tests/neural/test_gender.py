@@ -68,5 +68,5 @@ def test_a_neopronoun_is_read_halfway_between_he_and_she_and_xenon_is_not(resolv
 
 def test_a_blend_of_a_subword_with_itself_is_that_subword(resolver):
     encode = resolver._model.encode
-    assert (encode([[500], [blend(600, 600)]]) == encode([[500], [600]])).all()
-    assert not np.allclose(encode([[500], [blend(600, 700)]]), encode([[500], [600]]))
+    assert (encode([[500], [blend(600, 600)]]).states == encode([[500], [600]]).states).all()
+    assert not np.allclose(encode([[500], [blend(600, 700)]]).states, encode([[500], [600]]).states)

@@ -1,5 +1,6 @@
 import itertools
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from toy_encoder import LAYERS, WIDTH, write_base
 import anaphora
 from anaphora import Chain, Document, InputError, formats
 from anaphora.cli import main
-from anaphora.encoder import Encoder, prepare
+from anaphora.encoder import KEPT_NEURONS, Encoder, EncoderSpec, prepare
 from anaphora.encoder._blends import blend
 from anaphora.training._recipe import Adapt, Recipe
 
@@ -18,10 +19,13 @@ from safetensors.torch import load_file
 
 from anaphora._resolver import model_folder
 from anaphora.neural._config import ADAPTERS, WEIGHTS, ModelConfig
+from anaphora.neural._features import MENTION
 from anaphora.neural._model import Graph
 from anaphora.training import _loop as loop
 from anaphora.training._adapters import Adapted
+from anaphora.training._examples import LABEL, NEAREST
 from anaphora.training._export import export
+from anaphora.training._losses import _known
 from anaphora.training._network import Network
 from anaphora.training._run import train
 from anaphora.training._weights import load_weights
@@ -168,23 +172,55 @@ def chains(model, text):
     return [[mention.text for mention in chain.mentions] for chain in anaphora.load(model)(text).chains]
 
 
-def test_adapters_are_merged_into_the_encoder_that_runs(folder):
+@pytest.mark.parametrize("neurons", [1, 0.5])
+def test_adapters_are_merged_into_the_encoder_that_runs(folder, monkeypatch, neurons):
     recipe = Recipe.load(folder / "recipe.toml")
     recipe.corpus[0].epochs, recipe.corpus[0].adapting_epochs = 8, 8
     recipe.adapt = Adapt(rank=4, outputs=[1, 2], learning_rate=0.01, head_learning_rate=0.01, dropout=0.05)
+    recipe.adapt.neurons, recipe.encoder = neurons, replace(recipe.encoder, heads=[[1, 0]])
+    monkeypatch.setattr("anaphora.training._pruning._BLOCK", 8)
     assert run(folder, "adapted", recipe)["toy"] > 0.9
     config, words = ModelConfig.load(folder / "adapted"), [[40], [50, 51], [60], [70, 71, 72]]
     ids = [[subword for word in words for subword in word]]
-    trained = Adapted(folder / "base", LAYERS, rank=4, outputs=[1, 2], start=folder / "adapted" / ADAPTERS)(
-        ids
-    )
-    plain = Adapted(folder / "base", LAYERS, rank=4, outputs=[1, 2])(ids)
+    trained = Adapted(folder / "base", config.encoder, rank=4, start=folder / "adapted" / ADAPTERS)(ids)
+    plain = Adapted(folder / "base", config.encoder, rank=4)(ids)
+    stored = load_file(folder / "adapted" / ADAPTERS)
+    kept = sum(len(value) for name, value in stored.items() if name.endswith(KEPT_NEURONS))
+    assert kept == pytest.approx(neurons % 1 * LAYERS * 2 * WIDTH, abs=8)
     for quantise in (True, False):
         built = prepare(
             config.encoder, folder / "base", adapters=folder / "adapted" / ADAPTERS, quantise=quantise
         )
-        states = torch.tensor(Encoder(built).outputs(words)[0][0])
-        assert (states - trained).norm() < (states - plain).norm() / 2
+        for got, wanted, other in zip(
+            map(torch.tensor, Encoder(built).outputs(words)), trained, plain, strict=True
+        ):
+            assert (got - wanted).norm() < (got - other).norm() / 2
+
+
+def test_a_stage_is_trained_first_and_then_given_heads(folder, monkeypatch):
+    (folder / "stages").mkdir()
+    (folder / "stages/first.toml").write_text(RECIPE.replace(f"layers = {LAYERS}", "layers = 1"))
+    monkeypatch.setattr("anaphora.training._run.STAGES", folder / "stages")
+    (folder / "more.toml").write_text(
+        "start_from = 'first'\nheads = [[0, 1], [1, 0]]\n"
+        "[[corpus]]\nscheme = 'toy'\ntrain = 'train.jsonl'\nepochs = 2\n"
+    )
+    run(folder, "second", Recipe.load(folder / "more.toml"))
+    assert ModelConfig.load(folder / "second-work/first").encoder.heads == []
+    assert ModelConfig.load(folder / "second").encoder.layers == 1
+    assert load_weights(folder / "second")["links.attention"].any(dim=1).all()
+    assert chains(folder / "second", "Eva met Jo. Then she left.") == [["Eva", "she"], ["Jo"]]
+
+
+def test_a_partial_corpus_teaches_holding_back_only_where_it_gives_the_nearest_antecedent():
+    """Of *a pump*, *a valve* (unlabelled), *the pump*, *a hose* (unlabelled), *it* and *the tank*."""
+    mentions, table = np.zeros(6, LABEL), np.zeros(6, MENTION)
+    mentions["entity"], mentions[NEAREST] = [0, -1, 0, -2, 0, 1], [0, 0, 0, 0, 1, 1]
+    table["number"] = heads = np.arange(6)
+    earlier = np.tri(6, k=-1, dtype=bool)
+    right = earlier & (mentions["entity"][:, None] == mentions["entity"])
+    known = [np.flatnonzero(row).tolist() for row in earlier & _known(mentions, table, heads, right)]
+    assert known == [[], [], [0], [], [0, 2, 3], [0, 1, 2, 3, 4]]
 
 
 def test_integer_products_give_the_gradient_of_exact_ones(folder, monkeypatch):
@@ -193,8 +229,8 @@ def test_integer_products_give_the_gradient_of_exact_ones(folder, monkeypatch):
     for integers in (False, True):
         monkeypatch.setattr("anaphora.training._adapters.wants_integers", lambda wanted=integers: wanted)
         torch.manual_seed(0)
-        encoder = Adapted(folder / "base", LAYERS, rank=4)
-        states = encoder([[40, 50, blend(51, 52), 60], [70, 71]])
+        encoder = Adapted(folder / "base", EncoderSpec("toy/base", LAYERS), rank=4)
+        (states,) = encoder([[40, 50, blend(51, 52), 60], [70, 71]])
         (states * torch.randn_like(states)).sum().backward()
         gradients.append(torch.cat([each.grad.ravel() for each in encoder.parameters()]))
     assert not torch.equal(*gradients)
@@ -229,7 +265,7 @@ def test_every_objective_and_scorer_learns(folder, objective, scorer):
     ("old", "new", "message"),
     [
         ("epochs = 16", "epoch = 16", r"unknown setting corpus\[1\]\.epoch"),
-        ("epochs = 16", "epochs = 'many'", r"corpus\[1\]\.epochs must be of type int"),
+        ("epochs = 16", "epochs = 'many'", r"corpus\[1\]\.epochs must be of type float"),
         ('scheme = "toy"', "", r"corpus\[1\] lacks 'scheme'"),
         ("dropout = 0.05", "dropout 0.05", "line 4"),
     ],
@@ -245,7 +281,7 @@ def test_a_folder_of_other_files_is_not_overwritten(folder):
         run(folder, "base")
 
 
-@pytest.mark.parametrize("name", ["fast", "accurate", "tiny"])
+@pytest.mark.parametrize("name", ["fast", "accurate", "tiny", "stages/six-layers", "stages/ten-layers"])
 def test_the_shipped_recipes_leave_out_non_commercial_genres(name):
     excluded = Recipe.load(name).corpus[0].exclude
     assert {f"GUM_{genre}_*" for genre in ("essay", "fiction", "letter", "podcast", "whow")} <= set(excluded)

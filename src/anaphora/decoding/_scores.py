@@ -45,7 +45,7 @@ EXPLETIVE = np.dtype([("word", np.int32), ("odds", np.float32)])
 
 
 def no_links(mentions: int, width: int) -> np.ndarray:
-    return np.full((mentions, width), np.array((NONE, -np.inf, 0), LINK))
+    return np.array([(NONE, -np.inf, 0)], LINK).repeat(mentions * width).reshape(mentions, width)
 
 
 @dataclass

@@ -46,6 +46,8 @@ _OWN += ("bag", "initials", "all_initials", "gender", "capital", "length")
 MENTION = np.dtype([(name, np.int64) for name in (*_OF_HEAD, *_OWN)])
 """`number` counts mentions, `first` to `grandparent` count words. `bag` has a bit for each content word."""
 
+Columns = dict[str, np.ndarray]
+
 _EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22, 36, 64, 128, 256])
 _BUCKET = np.searchsorted(_EDGES, np.arange(_EDGES[-1] + 1), "right")
 BUCKETS = len(_EDGES) + 1
@@ -65,7 +67,19 @@ def _bucket(values: np.ndarray) -> np.ndarray:
 
 def _stack(columns: list[np.ndarray], sizes: tuple[int, ...]) -> np.ndarray:
     """Number the values of all the features through, so that one table holds their embeddings."""
-    return np.stack(np.broadcast_arrays(*columns), axis=-1) + np.cumsum((0, *sizes[:-1]))
+    return np.array(columns, np.int64).T + np.cumsum((0, *sizes[:-1]))
+
+
+def _columns(table: np.ndarray) -> Columns:
+    """`MENTION` rows as a contiguous array for each field, which NumPy compares several times as fast."""
+    numbers = np.ascontiguousarray(table).reshape(-1, 1).view(np.int64)
+    return dict(zip(MENTION.names or (), np.ascontiguousarray(numbers.T), strict=True))
+
+
+def _first_true(conditions: list[np.ndarray]) -> np.ndarray:
+    """The number of the first condition that holds, or else how many there are."""
+    first: np.ndarray = np.array([*conditions, np.ones_like(conditions[0])]).argmax(axis=0)
+    return first
 
 
 def token_features(window: Window) -> np.ndarray:
@@ -142,19 +156,18 @@ def mention_features(table: np.ndarray) -> np.ndarray:
     return _stack([*columns, table["turn"] != NONE], MENTION_SIZES)
 
 
-def _acronym(i: np.ndarray, j: np.ndarray) -> np.ndarray:
+def _acronym(i: Columns, j: Columns) -> np.ndarray:
     found: np.ndarray = (i["letters"] == j["initials"]) | (i["letters"] == j["all_initials"])
     return found | (j["letters"] == i["initials"]) | (j["letters"] == i["all_initials"])
 
 
 def rough_features(anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
     """One number for the few features that are cheap enough to take of every pair."""
-    i = {name: np.ascontiguousarray(anaphors[name])[:, None] for name in MENTION.names or ()}
-    j = {name: np.ascontiguousarray(antecedents[name]) for name in MENTION.names or ()}
+    i, j = {name: column[:, None] for name, column in _columns(anaphors).items()}, _columns(antecedents)
     matches = [
         i["core"] == j["core"],
         i["key"] == j["key"],
-        ((i["bag"] & j["bag"]) != 0) | _acronym(i, j),  # type: ignore[arg-type]
+        ((i["bag"] & j["bag"]) != 0) | _acronym(i, j),
         i["speaker"] == j["speaker"],
         (i["paradigm"] == j["paradigm"]) & (i["paradigm"] > 0),
     ]
@@ -163,13 +176,13 @@ def rough_features(anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
     return features
 
 
-def _partial_acronym(i: np.ndarray, j: np.ndarray) -> np.ndarray:
+def _partial_acronym(i: Columns, j: Columns) -> np.ndarray:
     """*Advanced CS* after *Advanced Computer Science*."""
     found: np.ndarray = (i["opening"] == j["opening"]) & (i["letters"] == j["initials"] // LETTER_BASE)
     return found
 
 
-def _voice(i: np.ndarray, j: np.ndarray) -> np.ndarray:
+def _voice(i: Columns, j: Columns) -> np.ndarray:
     """How the speakers of two mentions relate, by their turns in a transcript or by their quotations."""
     quoted_i, quoted_j, turns = i["turn"] != NONE, j["turn"] != NONE, i["turn"] - j["turn"]
     conditions = [
@@ -183,10 +196,10 @@ def _voice(i: np.ndarray, j: np.ndarray) -> np.ndarray:
         i["speaker"] == j["speaker"],
         (i["addressee"] == j["speaker"]) | (j["addressee"] == i["speaker"]),
     ]
-    return np.select(conditions, list(range(len(conditions))), _VOICES - 1)
+    return _first_true(conditions)
 
 
-def _speech_tag(i: np.ndarray, j: np.ndarray) -> np.ndarray:
+def _speech_tag(i: Columns, j: Columns) -> np.ndarray:
     """Where one mention is quoted, how near the other stands to that quotation's marks."""
     before = np.minimum(_bucket(i["quote_first"] - j["last"]) // 2, 6) + 1
     after = np.minimum(_bucket(i["first"] - j["quote_end"]) // 2, 6) + 8
@@ -201,7 +214,7 @@ def _agreement(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def pair_features(anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
     """The features of each anaphor with each mention in its row of `antecedents`."""
-    i, j = anaphors[:, None], antecedents
+    i, j = _columns(anaphors.repeat(antecedents.shape[1])), _columns(antecedents)
     shared = i["bag"] & j["bag"]
     within_j, within_i = shared == i["bag"], shared == j["bag"]
     near = (i["sentence"] == j["sentence"]) & (i["label"] + j["label"] == 0)
@@ -219,19 +232,20 @@ def pair_features(anaphors: np.ndarray, antecedents: np.ndarray) -> np.ndarray:
         (j["bag"] >> (i["key"] % 63) & 1) + 2 * (i["bag"] >> (j["key"] % 63) & 1),
         _acronym(i, j) | _partial_acronym(i, j),
         nested * (1 + (i["first"] == j["first"]) + 2 * (i["last"] == j["last"])).clip(max=3),
-        near * np.select(ties, [1, 2, 3, 4, 5], 0),
+        near * (_first_true(ties) + 1) % (len(ties) + 1),
         _agreement(i["gender"], j["gender"]),
         _agreement(i["paradigm"], j["paradigm"]),
         _speech_tag(i, j),
         (_voice(i, j) * PERSONS + i["person"]) * PERSONS + j["person"],
     ]
-    return _stack(columns, PAIR_SIZES)
+    return _stack(columns, PAIR_SIZES).reshape(*antecedents.shape, len(PAIR_SIZES))
 
 
 def multi_hot(features: np.ndarray) -> np.ndarray:
     """`pair_features` as zeros and ones: one product is faster than summing their embeddings."""
     hot = np.zeros((*features.shape[:-1], sum(PAIR_SIZES)), np.float32)
-    np.put_along_axis(hot, features, 1, axis=-1)
+    starts = np.arange(0, hot.size, hot.shape[-1]).reshape(*features.shape[:-1], 1)
+    hot.reshape(-1)[features + starts] = 1
     return hot
 
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,8 @@ _QUOTE = ("quote_first", "quote_end", "turn")
 TOKEN = np.dtype([(name, np.int64) for name in (*_SPELLING, *_PLACE, *_QUOTE)])
 """`word` is `NONE` in an inserted label, whose `at` is the next word. `turn` is `NONE` outside quotations."""
 
+_SPELT, _PLACED = (Struct(f"{len(names)}q") for names in (_SPELLING, _PLACE + _QUOTE))
+
 _PLAIN = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "/.": ".", "/?": "?"}
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _CLOSES = re.compile(r"[.,;:!?%)\]…]+|n't|'(?:s|m|d|re|ve|ll)", re.IGNORECASE)
@@ -59,7 +62,8 @@ class _Spelt(NamedTuple):
     closes: bool
     decoration: bool
     is_neopronoun: bool
-    row: tuple[int, ...]
+    row: bytes  # the `_SPELLING` of a `TOKEN`
+    spaced: tuple[int, ...]  # its subwords after a space
 
 
 def _hash(text: str) -> int:
@@ -100,7 +104,8 @@ class Speller:
         kind = kind._replace(minor=int(kind.minor or shape == 0))
         row = (_hash(bare), _hash(bare[:4]), acronym, letters[0] if letters else 0, shape, *kind)
         is_new = kind.gender == GENDER_CODES["nonbinary"] and lower in english.PRONOUNS
-        return _Spelt(text, bool(_CLOSES.fullmatch(text)), bool(_DECORATION.fullmatch(text)), is_new, row)
+        marks = bool(_CLOSES.fullmatch(text)), bool(_DECORATION.fullmatch(text))
+        return _Spelt(text, *marks, is_new, _SPELT.pack(*row), self.subwords(text, spaced=True))
 
     def subwords(self, text: str, *, spaced: bool) -> tuple[int, ...]:
         ids = self._subwords(f" {text}" if spaced else text)
@@ -119,7 +124,7 @@ class Speller:
         """Put the word `new` where a window has the word `old`."""
         spaced = window.subwords[token] == self.subwords(old, spaced=True)
         window.subwords[token] = self.subwords(new, spaced=spaced)
-        window.tokens[[*_SPELLING]][token] = self.spell(new).row
+        window.tokens[[*_SPELLING]][token] = _SPELT.unpack(self.spell(new).row)
 
     def with_stops(self, window: Window, capacity: int) -> tuple[list[tuple[int, ...]], np.ndarray]:
         """What the encoder reads for a window, and which of those words are the window's tokens.
@@ -138,14 +143,18 @@ class Speller:
 
 @dataclass(slots=True)
 class _Segment:
-    """A sentence, a piece of a very long one, or a speaker's label."""
+    """A sentence, a piece of a very long one, or a speaker's label. `rows` are packed `TOKEN`s."""
 
-    rows: list[tuple[int, ...]]
+    rows: list[bytes]
     subwords: list[tuple[int, ...]]
 
     @property
     def size(self) -> int:
         return sum(map(len, self.subwords))
+
+    @property
+    def last_word(self) -> int:
+        return int(_PLACED.unpack_from(self.rows[-1], _SPELT.size)[_PLACE.index("at")])
 
 
 @dataclass(slots=True)
@@ -186,7 +195,7 @@ class Layout:
         target = estimate / max(1.0, np.ceil(estimate / self._size))
         for group in self._groups(part):
             size = sum(segment.size for segment in group)
-            left = self._words + len(part.words) - group[-1].rows[-1][len(_SPELLING) + 1]
+            left = self._words + len(part.words) - group[-1].last_word
             full = used + size / 2 > target and left + size > self._size / 4
             if held and (full or used + size > 1.25 * self._size):
                 if len(held) > context:
@@ -248,7 +257,7 @@ class Layout:
         for text, word in [*words[-_LONGEST_LABEL:], (":", NONE)]:
             spelt = self._speller.spell(text)
             place = word, self._words + sentence.first_word, self._sentences, 1, speaker, self._addressee
-            segment.rows.append((*spelt.row, *place, NONE, NONE, NONE))
+            segment.rows.append(spelt.row + _PLACED.pack(*place, NONE, NONE, NONE))
             segment.subwords.append(self._speller.subwords(spelt.text, spaced=not spelt.closes))
         return [segment] if words else []
 
@@ -268,11 +277,13 @@ class Layout:
             is_mark = spelt.text in "\"'"
             glue = glue or spelt.closes or (is_mark and at == quote[1] - 1)
             glue = glue or (last is not None and touch(part, last, word))
+            spaced = not (glue and segment.rows)
             # With a capital inside a sentence, *Xe* is xenon or a name.
-            is_pronoun = spelt.is_neopronoun and (spelt.text.islower() or glue or not segment.rows)
-            read = self._speller.neopronoun if is_pronoun else self._speller.subwords
-            subwords = read(spelt.text, spaced=not (glue and segment.rows))
-            segment.rows.append((*spelt.row, at, at, *voice, *quote))
+            if spelt.is_neopronoun and (spelt.text.islower() or glue or not segment.rows):
+                subwords = self._speller.neopronoun(spelt.text, spaced=spaced)
+            else:
+                subwords = spelt.spaced if spaced else self._speller.subwords(spelt.text, spaced=False)
+            segment.rows.append(spelt.row + _PLACED.pack(at, at, *voice, *quote))
             segment.subwords.append(subwords)
             size += len(subwords)
             glue, last = spelt.text in _OPENS or (is_mark and at == quote[0]), word
@@ -284,10 +295,10 @@ class Layout:
 
 
 def _window(segments: list[_Segment], context: int) -> Window:
-    rows = np.array([row for segment in segments for row in segment.rows], np.int64)
+    rows = bytearray().join(row for segment in segments for row in segment.rows)
     borders = np.cumsum([0, *(len(segment.rows) for segment in segments)])
     subwords = [ids for segment in segments for ids in segment.subwords]
-    return Window(rows.view(TOKEN)[:, 0], subwords, borders, int(borders[context]))
+    return Window(np.frombuffer(rows, TOKEN), subwords, borders, int(borders[context]))
 
 
 def labels(window: Window) -> list[tuple[int, int]]:

@@ -39,7 +39,7 @@ class NeuralModel:
     """A `decoding.Model`."""
 
     def __init__(self, folder: Path, config: ModelConfig, encoder: Encoder, threads: int | None) -> None:
-        self.config, self.language = config, config.language
+        self.config, self.language, self.threads = config, config.language, threads
         offered = (name for name in config.schemes if name not in (*config.auxiliary, DEFAULT))
         self._trained = {DEFAULT: next(iter(config.schemes))} | {name: name for name in offered}
         self.policies = {name: config.policy(trained) for name, trained in self._trained.items()}

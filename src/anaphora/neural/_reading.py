@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -32,6 +35,17 @@ if TYPE_CHECKING:
 _INFERABLE, _AGGREGATE = STATUSES.index("inferable"), STATUSES.index("aggregate")
 
 
+class _Words(NamedTuple):
+    """What the encoder and the word network say of a window, which depends on no other window."""
+
+    window: Window
+    encoded: Encoded
+    states: np.ndarray
+    x: np.ndarray  # the states after the recurrent layers
+    arcs: np.ndarray
+    every: spans.Spans
+
+
 class _Mentions(NamedTuple):
     """What the mention network says of a window's spans."""
 
@@ -45,6 +59,13 @@ class _Mentions(NamedTuple):
 def _softmax(logits: np.ndarray) -> np.ndarray:
     weights: np.ndarray = np.exp(logits - logits.max(axis=1, keepdims=True))
     return weights / weights.sum(axis=1, keepdims=True)
+
+
+def _one_ahead(read: Callable[[Window], _Words], windows: Iterable[Window]) -> Iterator[_Words]:
+    """Like `map`, with the next window read in another thread while the caller's Python works on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        futures = (pool.submit(read, window) for window in windows)
+        yield from (future.result() for future, _ in pairwise(chain(futures, [None])) if future)
 
 
 class _Growing:
@@ -91,10 +112,11 @@ class NeuralReading:
             own = {(m.first_word + offset, m.end_word + offset) for m in part.given_mentions if m.word_spans}
             given = spans.table_of((own | self._wishes.wanted) - self._wishes.unwanted)
         parse = bool(self._config.relations) and all(word.head is None for word in part.words)
-        for window in self._layout.windows(part):
-            self._read_window(window, given, parse)
+        is_shared = self._model.threads != 1 and len(part.words) > self._config.window
+        for read in (_one_ahead if is_shared else map)(self._read_words, self._layout.windows(part)):
+            self._read_window(read, given, parse)
             if progress:
-                progress(int(window.tokens["at"][-1]) + 1 - offset, len(part.words))
+                progress(int(read.window.tokens["at"][-1]) + 1 - offset, len(part.words))
         if parse:
             trees.complete(part, offset)
 
@@ -102,47 +124,41 @@ class NeuralReading:
         arrays = {name: part.rows for name, part in self._parts.items()}
         return Scores(doc, self._config.entity_types, **arrays, verdicts=None)
 
-    def _read_window(self, window: Window, given: np.ndarray | None, parse: bool) -> None:
-        config = self._config
-        firsts, lasts = spans.all_spans(window, config.longest_mention)
-        encoded = self._model.encoded(window)
-        states, x, arcs, scores = self._word_vectors(window, encoded, firsts, lasts)
+    def _read_window(self, read: _Words, given: np.ndarray | None, parse: bool) -> None:
+        config, window, arcs = self._config, read.window, read.arcs
         parents = trees.decode(arcs, window.borders) if config.relations else arcs.argmax(axis=1)
-        tags, relations = self._model.syntax(x=x, parents=parents)
+        tags, relations = self._model.syntax(x=read.x, parents=parents)
         if parse:
             trees.write(self._words, window, parents, tags, relations, config)
         if given is None:
-            found = self._likely(window, spans.Spans(firsts, lasts, scores), parents, relations)
+            found = self._likely(window, read.every, parents, relations)
         else:
             found = spans.starting_in(window, given)
         found = spans.with_labels(window, found)
         if not len(found.firsts):
             return
 
-        def paired(window: Window, encoded: Encoded, *vectors: np.ndarray) -> tuple[_Mentions, PairScorer]:
-            mentions = self._mention_vectors(window, vectors[0], vectors[1], parents, found)
-            attention = self._attention(window, encoded, found, mentions.heads)
+        def paired(read: _Words) -> tuple[_Mentions, PairScorer]:
+            mentions = self._mention_vectors(read, parents, found)
+            attention = self._attention(read, found, mentions.heads)
             return mentions, PairScorer(
                 self._model, mentions.anaphor, attention, mentions.rows, self._memory, self._scheme
             )
 
         def reread() -> PairScorer:
-            other = mirror.mirrored(window, self._words, self._model.speller)
-            again = self._model.encoded(other)
-            return paired(other, again, *self._word_vectors(other, again, firsts[:1], lasts[:1]))[1]
+            return paired(self._read_words(mirror.mirrored(window, self._words, self._model.speller)))[1]
 
-        mentions, scorer = paired(window, encoded, states, x)
+        mentions, scorer = paired(read)
         links = scorer.antecedents()
         mirror.even_out(links, mentions.rows.table, scorer.memory, reread)
         self._record(window, found, mentions, links, scorer)
         self._count += len(links)
         self._memory = scorer.memory.forgetting()
 
-    def _word_vectors(
-        self, window: Window, encoded: Encoded, firsts: np.ndarray, lasts: np.ndarray
-    ) -> list[np.ndarray]:
-        """The tokens' states before and after the recurrent layers, the arcs' scores and the spans'."""
-        outputs = self._model.words(
+    def _read_words(self, window: Window) -> _Words:
+        encoded = self._model.encoded(window)
+        firsts, lasts = spans.all_spans(window, self._config.longest_mention)
+        (states,), (x,), (arcs,), (scores,) = self._model.words(
             states=encoded.states[None],
             features=features.token_features(window)[None],
             segments=window.segment_of[None],
@@ -150,7 +166,7 @@ class NeuralReading:
             lasts=lasts,
             schemes=self._scheme,
         )
-        return [output[0] for output in outputs]
+        return _Words(window, encoded, states, x, arcs, spans.Spans(firsts, lasts, scores))
 
     def _likely(
         self, window: Window, every: spans.Spans, parents: np.ndarray, relations: np.ndarray
@@ -179,14 +195,12 @@ class NeuralReading:
             self._parts["expletives"].append(np.array([*zip(words, odds[is_empty], strict=True)], EXPLETIVE))
             every.scores[alone[is_empty]] = -spans.CERTAIN
 
-    def _mention_vectors(
-        self, window: Window, states: np.ndarray, x: np.ndarray, parents: np.ndarray, found: spans.Spans
-    ) -> _Mentions:
-        table, heads = features.mention_table(window.tokens, parents, found.firsts, found.lasts)
+    def _mention_vectors(self, read: _Words, parents: np.ndarray, found: spans.Spans) -> _Mentions:
+        table, heads = features.mention_table(read.window.tokens, parents, found.firsts, found.lasts)
         table["number"] += self._count
         anaphor, antecedent, lexical, types, statuses = self._model.mentions(
-            states=states,
-            x=x,
+            states=read.states,
+            x=read.x,
             firsts=found.firsts,
             lasts=found.lasts,
             heads=heads,
@@ -199,12 +213,11 @@ class NeuralReading:
         rows = Rows(table, antecedent, lexical, score, is_human, np.ones(len(table)))
         return _Mentions(rows, anaphor, heads, _softmax(types)[:, : len(kinds)], _softmax(statuses))
 
-    def _attention(
-        self, window: Window, encoded: Encoded, found: spans.Spans, heads: np.ndarray
-    ) -> np.ndarray | None:
+    def _attention(self, read: _Words, found: spans.Spans, heads: np.ndarray) -> np.ndarray | None:
         if self._model.attention is None:
             return None
-        places = features.attended(window.tokens, encoded.places, found.firsts, found.lasts, heads)
+        encoded = read.encoded
+        places = features.attended(read.window.tokens, encoded.places, found.firsts, found.lasts, heads)
         return self._model.attention(queries=encoded.heads[0], keys=encoded.heads[1], places=places)[0]
 
     def _record(

@@ -18,6 +18,7 @@ from tqdm import tqdm
 from anaphora import formats, text
 from anaphora._files import atomic_write
 from anaphora.decoding import Wishes, decode
+from anaphora.encoder import Encoded
 from anaphora.english import Tree
 from anaphora.errors import InputError
 from anaphora.neural import NeuralModel
@@ -41,7 +42,9 @@ def labelled_by(teacher: NeuralModel, preparer: Preparer, settings: Distil, data
         raise InputError("has no text to distil on", path)
     Random(0).shuffle(docs)
     schemes = [name for name in config.schemes if name not in preparer.config.auxiliary]
-    words = 0
+    known: dict[bytes, Encoded] = {}
+    words, encoded = 0, teacher.encoded
+    teacher.encoded = lambda window: known.get(window.tokens.tobytes()) or encoded(window)  # type: ignore[method-assign]
     while docs and words < settings.words:
         doc = text.align(docs.pop().unlabelled())
         scheme = schemes[len(docs) // 2 % len(schemes) * (len(docs) % 2)]
@@ -50,8 +53,10 @@ def labelled_by(teacher: NeuralModel, preparer: Preparer, settings: Distil, data
             continue
         # The teacher reads the states from the cache, so that its encoder runs once.
         preparer.encode(example)
-        windows = iter(example.cached())
-        teacher.encoded = lambda _, windows=windows: next(windows)  # type: ignore[misc,method-assign]
+        known.clear()
+        known.update(
+            zip((window.tokens.tobytes() for window in example.windows), example.cached(), strict=True)
+        )
         reading = teacher.reading(scheme, Wishes())
         reading.read(doc)
         decode(reading.scores(doc), config.policy(scheme), Tree(doc))

@@ -25,7 +25,8 @@ Attention = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 def _distance_bias(positions: Tensor) -> Tensor:
     slopes = torch.tensor(_SLOPES, device=positions.device)
-    return -slopes[:, None, None] * (positions[:, None] - positions).abs().float()
+    bias = -slopes[:, None, None] * (positions[:, None] - positions).abs().float()
+    return bias.clamp(min=-40)  # Lower scores give subnormal weights, which Intel's processors are slow on.
 
 
 class _Layer(nn.Module):

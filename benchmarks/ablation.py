@@ -1,9 +1,11 @@
 """What each of the decoder's cues and rules is worth: the change in each figure when it alone is left out.
 
     python benchmarks/ablation.py corpora
+    python benchmarks/ablation.py corpora --books --only "inferred cast"
 
 The model scores each text once, and the scores are replayed. *They* and *xe* are the audit's accuracies on
 GUM and LitBank together, and the last column counts the short cases under `tests/` whose links are right.
+`--books` measures speakers and pronouns in the whole novels of PDNC instead.
 """
 
 import argparse
@@ -23,7 +25,7 @@ from anaphora import formats, metrics
 from anaphora.decoding import CUES, RULES, Found, Option, decode
 from anaphora.document import Document
 from anaphora.english import Tree
-from anaphora.evaluation import evaluate
+from anaphora.evaluation import evaluate, read_pdnc, score_pdnc
 from anaphora.evaluation.audit import audit
 
 TESTS = Path(__file__).parents[1] / "tests"
@@ -82,6 +84,14 @@ def figures(resolve: Callable[..., Document], data: Path, gold: dict[str, list[D
     yield sum(is_right(resolve, case) for case in cases)
 
 
+def book_figures(resolve: Callable[..., Document], data: Path) -> Iterator[float]:
+    novels = read_pdnc(data / "pdnc/dev")
+    scores = score_pdnc(novels, [resolve(Document(novel.text, novel.id), "default") for novel in novels])[
+        "all"
+    ]
+    return (100 * scores[name] for name in ("speakers", "pronouns"))
+
+
 def is_right(resolve: Callable[..., Document], case: dict[str, Any]) -> bool:
     corefer = import_module("test_cases").corefer
     form = FORMS.get(Path(case.get("file", "")).suffix, "text")
@@ -97,6 +107,7 @@ def main() -> None:
     parser.add_argument("--model", default="fast")
     parser.add_argument("--work", type=Path, default=Path(".anaphora-work/scores"))
     parser.add_argument("--only", nargs="+", metavar="NAME", default=[*CUES, *sorted(RULES)])
+    parser.add_argument("--books", action="store_true")
     args = parser.parse_args()
     sys.path.append(str(TESTS))
     warnings.simplefilter("ignore")
@@ -104,12 +115,16 @@ def main() -> None:
     replay, weights = Replayer(scorer), scorer.model.policies["gum"].cues
     paths = {name: path for name, (path, _) in SETS.items()} | {"GAP": "gap/dev"}
     gold = {name: list(formats.read(args.data / path)) for name, path in paths.items()}
-    print("| Without | Weight | GUM | OntoGUM | LitBank | GAP | WinoBias 2, anti | *they* | *xe* | Cases |")
-    print("| --- |" + " ---: |" * 9)
-    whole = list(figures(partial(replay, ""), args.data, gold))
+    measure = book_figures if args.books else partial(figures, gold=gold)
+    columns = (
+        ["Speakers", "Pronouns"] if args.books else [*paths, "WinoBias 2, anti", "*they*", "*xe*", "Cases"]
+    )
+    print("| Without | Weight |", *(f"{name} |" for name in columns))
+    print("| --- |" + " ---: |" * (1 + len(columns)))
+    whole = list(measure(partial(replay, ""), args.data))
     print("| nothing | |", *(f"{value:.4g} |" for value in whole), flush=True)
     for name in args.only:
-        changes = (a - b for a, b in zip(figures(partial(replay, name), args.data, gold), whole, strict=True))
+        changes = (a - b for a, b in zip(measure(partial(replay, name), args.data), whole, strict=True))
         cells = (f"{round(change, 2):+g} |" if round(change, 2) else "|" for change in changes)
         print(f"| {name} | {weights.get(name, 'rule')} |", *cells, flush=True)
 

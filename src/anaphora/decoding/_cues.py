@@ -32,8 +32,6 @@ FIRST_WEIGHTS = {
     "neopronoun of he or she": -4.0,
     "they of he or she": -3.0,
     "they after two names": -8.5,
-    "they of a name": 1.0,
-    "variant name": 1.5,
     "unrelated name": -3.5,
     "clashing name": -4.0,
     "other name by a pronoun": -6.0,
@@ -91,28 +89,16 @@ def _they_of_he(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
     return mention.is_they and _he_or_she(entity) > entity.plurals
 
 
-def _is_first_they(mention: Found, entity: DiscourseEntity) -> bool:
-    return mention.is_they and bool(entity.names) and not (entity.plurals or _he_or_she(entity))
-
-
 @_cue("they after two names", "third")
 def _they_after_two(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
     """As in "Ann met Bob. They left"."""
-    return mention.opens_sentence and best.has_company and _is_first_they(mention, entity)
-
-
-@_cue("they of a name", "third")
-def _they_of_name(mention: Found, entity: DiscourseEntity, best: Found) -> bool:
-    return not best.has_company and _is_first_they(mention, entity)
+    if not (mention.is_they and mention.opens_sentence and best.has_company):
+        return False
+    return bool(entity.names) and not (entity.plurals or _he_or_she(entity))
 
 
 def _kin(mention: Found, entity: DiscourseEntity) -> str:
     return kinship(mention.name, entity.names) if mention.name and mention.is_human and entity.names else ""
-
-
-@_cue("variant name", "name")
-def _variant(mention: Found, entity: DiscourseEntity, _: Found) -> bool:
-    return _kin(mention, entity) == "variant"
 
 
 @_cue("unrelated name", "name")

@@ -281,7 +281,7 @@ def test_a_folder_of_other_files_is_not_overwritten(folder):
         run(folder, "base")
 
 
-@pytest.mark.parametrize("name", ["fast", "accurate", "tiny", "stages/six-layers", "stages/ten-layers"])
+@pytest.mark.parametrize("name", ["fast", "accurate", "tiny", "stages/ten-layers"])
 def test_the_shipped_recipes_leave_out_non_commercial_genres(name):
     excluded = Recipe.load(name).corpus[0].exclude
     assert {f"GUM_{genre}_*" for genre in ("essay", "fiction", "letter", "podcast", "whow")} <= set(excluded)

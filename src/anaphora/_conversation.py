@@ -8,6 +8,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from anaphora.decoding import Reading, Scores
+from anaphora.discourse import repoint
 from anaphora.document import Document, check_size
 from anaphora.text import check_language, from_messages
 
@@ -86,13 +87,5 @@ class Conversation:
             self._id_at.update(dict.fromkeys(places, number))
         for chain in doc.chains:
             chain.id, chain.members = stable[chain.id], [stable[member] for member in chain.members]
-            for mention in chain.mentions:
-                mention.anchor = stable.get(mention.anchor)
-        for phrase in doc.non_referring:
-            phrase.chain = stable.get(phrase.chain)
-        for quotation in doc.quotations:
-            quotation.speaker, quotation.addressee = (
-                stable.get(quotation.speaker),
-                stable.get(quotation.addressee),
-            )
+        repoint(doc, stable)
         return doc

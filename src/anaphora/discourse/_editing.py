@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
+from anaphora.discourse._renumbering import repoint
 from anaphora.document import Candidate, Chain, Document, Mention, Span
 
 
@@ -93,19 +94,11 @@ class ChainEditor:
                 parts = {part for part in map(new_id.get, chain.members) if part is not None} - {new}
                 chain.members = sorted(parts) if len(parts) > 1 else []
             for mention in chain.mentions:
-                if mention.anchor is not None:
-                    mention.anchor = new_id.get(mention.anchor)
                 for candidate in mention.candidates:
                     if (candidate.start, candidate.end) in self._changed:
                         mention.candidates = self._moved_candidates(mention)
                         break
-        for phrase in doc.non_referring:
-            phrase.chain = new_id.get(phrase.chain)
-        for quotation in doc.quotations:
-            quotation.speaker, quotation.addressee = (
-                new_id.get(quotation.speaker),
-                new_id.get(quotation.addressee),
-            )
+        repoint(doc, new_id)
 
     def final_id(self, mention: Mention | None) -> int | None:
         """After `finish`, the id of the chain of a mention or of its heir."""

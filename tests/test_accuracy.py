@@ -7,15 +7,15 @@ import anaphora
 from anaphora import formats, metrics
 from anaphora.evaluation import predict
 
-# CoNLL F1 on GUM and on LitBank, each about a point and a half below the figure, as processors differ.
+# CoNLL F1 on GUM and on LitBank, each one to two points below the figure, as processors differ.
 FLOORS = {
     "accurate": (0, 0),
-    "fast": (0, 0),
-    "tiny": (0, 0),
-    "entity": (0,),
-    "mention-pair": (0,),
-    "mention-rank": (0,),
-    "rules": (0,),
+    "fast": (75.5, 79.5),
+    "tiny": (72.3, 75.5),
+    "entity": (75.4,),
+    "mention-pair": (71.3,),
+    "mention-rank": (74.4,),
+    "rules": (69.8,),
 }
 
 

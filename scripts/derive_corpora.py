@@ -1,8 +1,8 @@
-"""Write the corpora that the shipped recipes read from `derived/`, from those in a folder.
+"""Derive further corpora to train and measure on from those in a folder, and write them to its `derived/`.
 
     python scripts/derive_corpora.py corpora
 
-docs/training.md lists the sources.
+docs/training.md lists them.
 """
 
 from __future__ import annotations

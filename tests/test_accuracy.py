@@ -9,7 +9,7 @@ from anaphora.evaluation import predict
 
 # CoNLL F1 on GUM and on LitBank, each one to two points below the figure, as processors differ.
 FLOORS = {
-    "accurate": (0, 0),
+    "accurate": (76, 81),
     "fast": (75.5, 79.5),
     "tiny": (72.3, 75.5),
     "entity": (75.4,),

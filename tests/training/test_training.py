@@ -1,5 +1,6 @@
 import itertools
 import re
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -120,12 +121,14 @@ def test_a_resumed_run_gives_the_same_weights(folder, monkeypatch):
 
 @pytest.mark.parametrize(("quantise", "tolerance"), [(False, 1e-4), (True, 0.08)])
 def test_the_exported_graphs_agree_with_pytorch(resolver, tmp_path, monkeypatch, quantise, tolerance):
-    """Every graph gets what it gets on a real text, with the shipped weights."""
+    """Every graph gets what it gets on a real text, with the shipped weights and two attention heads."""
     config = ModelConfig.load(model_folder("fast"))
+    config.encoder = replace(config.encoder, heads=[[5, 0], [6, 1]])
     weights = load_weights(model_folder("fast"))
     network = Network(config, len(weights["words.mean"]))
-    network.load_state_dict(weights)
+    network.load_state_dict(weights | {"links.attention": torch.full_like(network.links.attention, 0.02)})
     export(network, config, tmp_path, quantise=quantise)
+    shutil.copy(model_folder("fast") / ADAPTERS, tmp_path)
     exported = anaphora.load(tmp_path, threads=1)
     names = {id(getattr(exported._model, name)): name for name, _ in network.named_children()}
     call, compared = Graph.__call__, set()
@@ -197,16 +200,14 @@ def test_adapters_are_merged_into_the_encoder_that_runs(folder, monkeypatch, neu
             assert (got - wanted).norm() < (got - other).norm() / 2
 
 
-def test_a_stage_is_trained_first_and_then_given_heads(folder, monkeypatch):
-    (folder / "stages").mkdir()
-    (folder / "stages/first.toml").write_text(RECIPE.replace(f"layers = {LAYERS}", "layers = 1"))
-    monkeypatch.setattr("anaphora.training._run.STAGES", folder / "stages")
+def test_a_model_can_be_given_attention_heads(folder):
+    (folder / "recipe.toml").write_text(RECIPE.replace(f"layers = {LAYERS}", "layers = 1"))
+    run(folder, "first")
     (folder / "more.toml").write_text(
-        "start_from = 'first'\nheads = [[0, 1], [1, 0]]\n"
+        f"start_from = '{folder / 'first'}'\nheads = [[0, 1], [1, 0]]\n"
         "[[corpus]]\nscheme = 'toy'\ntrain = 'train.jsonl'\nepochs = 2\n"
     )
     run(folder, "second", Recipe.load(folder / "more.toml"))
-    assert ModelConfig.load(folder / "second-work/first").encoder.heads == []
     assert ModelConfig.load(folder / "second").encoder.layers == 1
     assert load_weights(folder / "second")["links.attention"].any(dim=1).all()
     assert chains(folder / "second", "Eva met Jo. Then she left.") == [["Eva", "she"], ["Jo"]]
@@ -281,7 +282,7 @@ def test_a_folder_of_other_files_is_not_overwritten(folder):
         run(folder, "base")
 
 
-@pytest.mark.parametrize("name", ["fast", "accurate", "tiny", "stages/ten-layers"])
+@pytest.mark.parametrize("name", ["fast", "accurate", "tiny"])
 def test_the_shipped_recipes_leave_out_non_commercial_genres(name):
     excluded = Recipe.load(name).corpus[0].exclude
     assert {f"GUM_{genre}_*" for genre in ("essay", "fiction", "letter", "podcast", "whow")} <= set(excluded)

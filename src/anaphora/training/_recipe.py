@@ -14,7 +14,6 @@ from anaphora.errors import InputError
 from anaphora.neural import Shape
 
 RECIPES = Path(__file__).with_name("recipes")
-STAGES = RECIPES / "stages"
 Objective = Literal["latent", "ranking", "pair", "entity"]
 _T = TypeVar("_T")
 
@@ -84,8 +83,7 @@ class Distil:
 class Recipe:
     """`start_from` names a model whose encoder, shape and weights the new one begins with.
 
-    It may be a recipe in `STAGES`, which is then run first. `heads` replace those of that model's encoder,
-    which is deepened to reach them.
+    `heads` replace those of that model's encoder, which is deepened to reach them.
     """
 
     corpus: list[Corpus]

@@ -33,7 +33,7 @@ from anaphora.training._loop import Trainer, loss_of
 from anaphora.training._network import Network
 from anaphora.training._origin import origin
 from anaphora.training._pruning import prune
-from anaphora.training._recipe import STAGES, Corpus, Distil, Recipe
+from anaphora.training._recipe import Corpus, Distil, Recipe
 from anaphora.training._student import Student
 from anaphora.training._tuning import dev_sets, tune
 from anaphora.training._weights import load_weights
@@ -66,15 +66,7 @@ def train(
     if threads:
         torch.set_num_threads(threads)
     dev_sets(recipe, data)  # A bad one should not come to light after the training.
-    start = None
-    if (stage := STAGES / f"{recipe.start_from}.toml") in STAGES.iterdir():
-        start = work / stage.stem
-        if not (start / CONFIG).is_file():
-            _log.info("Training %s first", stage.stem)
-            options = {"threads": threads, "encoder_source": encoder_source, "progress": progress}
-            train(Recipe.load(stage), data, start, work, **options)  # type: ignore[arg-type]
-    elif recipe.start_from:
-        start = model_folder(recipe.start_from)
+    start = model_folder(recipe.start_from) if recipe.start_from else None
     run = _Run(recipe, start, data, work, threads, encoder_source, progress)
     folder = run.model()
     scores = tune(folder, recipe, data, threads=threads, source=encoder_source)

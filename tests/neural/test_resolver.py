@@ -111,6 +111,7 @@ def test_given_mentions_by_character_offsets(resolver):
 
 def test_a_result_depends_on_no_other_text_or_thread(resolver):
     texts = [STORY, "The kettle boiled, so I took it off.", STORY * 8]
+    texts.append(STORY * (1 + 700 // len(STORY.split())))  # several windows, so that one is read ahead
     alone = [resolver(text) for text in texts]
     assert list(resolver.pipe(texts[::-1])) == alone[::-1]
     with ThreadPoolExecutor(3) as pool:

@@ -149,7 +149,9 @@ def test_the_exported_graphs_agree_with_pytorch(resolver, tmp_path, monkeypatch,
 
 def test_each_weight_is_stored_once_and_comes_back(tmp_path):
     config = ModelConfig.load(model_folder("tiny"))
+    config.encoder = replace(config.encoder, heads=[[0, 0]])
     network = Network(config, 32)
+    torch.nn.init.normal_(network.links.attention)
     export(network, config, tmp_path)
     weights, stored = network.state_dict(), load_weights(tmp_path)
     assert stored.keys() == weights.keys()

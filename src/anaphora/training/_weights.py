@@ -34,7 +34,10 @@ def load_weights(folder: Path) -> dict[str, Tensor]:
 
 
 def _in_graphs(folder: Path) -> Iterator[tuple[str, Tensor]]:
-    """The quantised matrices, named by the path of the module that their node came from."""
+    """The quantised matrices, named by the path of the module that their node came from.
+
+    One that a graph's top module multiplies by itself has no such name, and is left to the small file.
+    """
     for path in sorted(folder.glob("*.onnx")):
         graph = onnx.load(path).graph
         stored = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
@@ -43,7 +46,7 @@ def _in_graphs(folder: Path) -> Iterator[tuple[str, Tensor]]:
                 _scaled(stored, name) for name in node.input if name in stored and name.endswith("_quantized")
             ]
             module = ".".join([path.stem, *node.name.split("/")[1:-1]])
-            if node.op_type == "MatMulInteger" and scaled:
+            if node.op_type == "MatMulInteger" and scaled and module != path.stem:
                 yield f"{module}.weight", scaled[0].T
             elif node.op_type == "DynamicQuantizeLSTM":
                 for kind, directions in zip(("ih", "hh"), scaled, strict=True):

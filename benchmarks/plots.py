@@ -1,4 +1,4 @@
-"""Draw the plots of docs/performance.md from the tables on that page. Needs matplotlib.
+"""Draw the plot of docs/performance.md from the tables on that page. Needs matplotlib.
 
 python benchmarks/plots.py
 """
@@ -23,22 +23,13 @@ def main() -> None:
     table = rows()
     named = {row[0]: row[1:] for row in reversed(table)}
     *speeds, peer = map(float, named["Words per CPU-second"])
-    figure, (both, seconds, memory) = pyplot.subplots(1, 3, figsize=(12, 3.6), layout="constrained")
+    figure, axes = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
     for model, speed, score in zip(named["Dev set"], speeds, map(float, named["GUM"]), strict=True):
-        (point,) = both.plot(speed, score, "o")
-        both.annotate(model, (speed, score), xytext=(6, 2), textcoords="offset points")
-        if lengths := [list(map(float, row[1:])) for row in table if row[0] == model]:
-            words, *costs = zip(*lengths, strict=True)
-            for axes, cost in zip((seconds, memory), costs, strict=True):
-                axes.loglog(words, cost, "o-", label=model, color=point.get_color())
-    both.axvline(peer, color="grey", linestyle="--", label="fastcoref (speed only)")
-    both.set(
-        xscale="log", xlabel="words per CPU-second", ylabel="CoNLL F1 on GUM dev", xmargin=0.15, ymargin=0.15
-    )
-    seconds.set(xlabel="words in one text", ylabel="CPU-seconds")
-    memory.set(xlabel="words in one text", ylabel="peak memory, MB")
-    both.legend(loc="lower left")
-    seconds.legend()
+        axes.plot(speed, score, "o")
+        axes.annotate(model, (speed, score), xytext=(6, 2), textcoords="offset points")
+    axes.axvline(peer, color="grey", linestyle="--", label="fastcoref (speed only)")
+    axes.set(xlabel="words per CPU-second", ylabel="CoNLL F1 on GUM dev", xmargin=0.15, ymargin=0.15)
+    axes.legend(loc="upper right")
     figure.savefig(DOCS / "performance.png", dpi=80)
 
 

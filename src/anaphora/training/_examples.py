@@ -47,7 +47,7 @@ class Example:
     windows: list[Window]
     subwords: list[np.ndarray]
     lengths: list[np.ndarray]
-    kept: np.ndarray
+    kept: list[np.ndarray]
     states: Path
     syntax: np.ndarray
     labels: dict[int, Labels]
@@ -58,8 +58,9 @@ class Example:
 
     def places(self) -> list[np.ndarray]:
         """For each window, its tokens' `Encoded.places`."""
-        kept = np.split(self.kept, np.cumsum(list(map(len, self.lengths))))
-        return [places(own.astype(np.int64))[words] for own, words in zip(self.lengths, kept, strict=False)]
+        return [
+            places(own.astype(np.int64))[words] for own, words in zip(self.lengths, self.kept, strict=True)
+        ]
 
     def cached(self) -> list[Encoded]:
         arrays = {name: array.astype(np.float32) for name, array in load_file(self.states).items()}
@@ -115,7 +116,7 @@ class Preparer:
             windows,
             [np.array([each for ids in words for each in ids], np.int64) for words in read],
             [np.array([len(ids) for ids in words], np.int16) for words in read],
-            np.concatenate(kept),
+            list(kept),
             self.cache / f"{digest[:24]}.safetensors",
             self._syntax(doc, token_of, segments),
             found,
@@ -128,10 +129,10 @@ class Preparer:
     def encode(self, example: Example) -> None:
         if example.states.is_file():
             return
-        arrays, kept = {}, np.split(example.kept, np.cumsum(list(map(len, example.lengths))))
+        arrays = {}
         for n, (ids, lengths) in enumerate(zip(example.subwords, example.lengths, strict=True)):
             encoded = self.encoder([word.tolist() for word in np.split(ids, lengths.cumsum()[:-1])])
-            for part, array in enumerate([encoded.states[kept[n]], *encoded.heads]):
+            for part, array in enumerate([encoded.states[example.kept[n]], *encoded.heads]):
                 arrays[f"{n} {part}"] = array.astype(np.float16)
         with atomic_write(example.states, binary=True) as file:
             file.write(save(arrays))

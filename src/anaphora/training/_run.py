@@ -66,8 +66,7 @@ def train(
     if threads:
         torch.set_num_threads(threads)
     dev_sets(recipe, data)  # A bad one should not come to light after the training.
-    start = model_folder(recipe.start_from) if recipe.start_from else None
-    run = _Run(recipe, start, data, work, threads, encoder_source, progress)
+    run = _Run(recipe, data, work, threads, encoder_source, progress)
     folder = run.model()
     scores = tune(folder, recipe, data, threads=threads, source=encoder_source)
     for path in sorted(filter(Path.is_file, folder.rglob("*")), key=lambda path: path.name == CONFIG):
@@ -82,21 +81,15 @@ class _Run:
     """Trains the networks over the frozen encoder, and then the encoder along with them."""
 
     def __init__(
-        self,
-        recipe: Recipe,
-        start: Path | None,
-        data: Path,
-        work: Path,
-        threads: int | None,
-        source: Path | None,
-        progress: bool,
+        self, recipe: Recipe, data: Path, work: Path, threads: int | None, source: Path | None, progress: bool
     ) -> None:
-        self.recipe, self.start, self.data, self.work = recipe, start, data, work
+        self.recipe, self.data, self.work = recipe, data, work
+        self.start = model_folder(recipe.start_from) if recipe.start_from else None
         self.threads, self.source, self.progress = threads, source, progress
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         main = [corpus for corpus in recipe.corpus if corpus.same_text_as is None]
         documents = [corpora.read_training(corpus, recipe.corpus, data) for corpus in main]
-        self.config = configure(recipe, main, documents, start, source)
+        self.config = configure(recipe, main, documents, self.start, source)
         if self.config.encoder.bundled and any(corpus.adapting_epochs for corpus in main):
             raise InputError(f"the encoder of {recipe.start_from} takes no adapters; use no adapting_epochs")
         self.built = encoder_folder(self.start or work, self.config, source)

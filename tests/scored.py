@@ -85,7 +85,7 @@ def decoded(source, syntax=None, *, cast=None, corrections=None, cues=FIRST_WEIG
 
     corrections = corrections and {key: spans(value) for key, value in corrections.items()}
     known = Knowledge(read_cast(cast), read_corrections(corrections, doc))
-    decode(scores, Policy(Thresholds(pair_weight=0), cues, english=True), Tree(doc), known)
+    decode(scores, Policy(Thresholds(pair_weight=0), cues, "en"), Tree(doc), known)
     return doc
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
-from anaphora.decoding import Reading, Scores
+from anaphora.decoding import Model, Scores, Wishes
 from anaphora.discourse import repoint
 from anaphora.document import Document, check_size
-from anaphora.text import check_language, from_messages
+from anaphora.text import check_language, find_words, from_messages, segment
 
 if TYPE_CHECKING:
     from anaphora.rewriting import Rewritten
@@ -24,15 +24,15 @@ class Conversation:
 
     def __init__(
         self,
-        reading: Reading,
-        language: str,
+        model: Model,
+        scheme: str,
         finish: Callable[[Scores], Document],
         resolve: Callable[[Document], Document],
     ) -> None:
         self._resolve = resolve
         self._turns: list[tuple[str, str]] = []
-        self._reading = reading
-        self._language, self._finish = language, finish
+        self._reading = model.reading(scheme, Wishes())
+        self._model, self._finish = model, finish
         self._whole = Document("", meta={"turns": []})
         self._id_at: dict[tuple[int | None, int], int] = {}
         self._unused_ids = count()
@@ -40,10 +40,13 @@ class Conversation:
     def add(self, speaker: str, text: str) -> None:
         """Read the next turn."""
         whole, turn = self._whole, from_messages([(speaker, text)])
+        place = turn.meta["turns"][0]
         gap = "\n" if whole.text else ""
         characters, words = len(whole.text) + len(gap), len(whole.words)
         check_size(characters + len(turn.text))
-        check_language(turn.text, self._language)
+        check_language(turn.text, self._model.language)
+        if self._model.find_words is not find_words:
+            turn = segment(turn, self._model.find_words)
         self._reading.read(turn)
         self._turns.append((speaker, text))
         whole.text += gap + turn.text
@@ -58,7 +61,6 @@ class Conversation:
                     old, first_word=old.first_word + words, end_word=old.end_word + words, label_name=name
                 )
             )
-        place = turn.meta["turns"][0]
         whole.meta["turns"].append(place | {edge: place[edge] + characters for edge in ("start", "end")})
 
     def standalone(self) -> Rewritten:

@@ -23,7 +23,6 @@ from anaphora.decoding import (
     Policy,
     Progress,
     Scores,
-    Wishes,
     decode,
     read_cast,
     read_corrections,
@@ -33,7 +32,7 @@ from anaphora.encoder import check_device
 from anaphora.english import Tree
 from anaphora.errors import InputError, ModelError
 from anaphora.neural import CONFIG, open_model
-from anaphora.text import align, check_language
+from anaphora.text import WordFinder, align, check_language, find_words, segment
 
 SHIPPED = Path(__file__).with_name("models")
 _BOOK = 100_000  # words
@@ -96,7 +95,7 @@ class Resolver:
         `corrections` say what must hold in the result.
         """
         scheme = self._offered(scheme or self._scheme)
-        doc = with_words(text)
+        doc = with_words(text, self._model.find_words)
         check_language(doc.text, self._model.language)
         known = Knowledge(read_cast(cast), read_corrections(corrections, doc))
         if corrections:
@@ -123,9 +122,7 @@ class Resolver:
         """Start a conversation, to which turns are added one by one."""
         scheme, model = self._offered(scheme or self._scheme), self._model
         finish = partial(conclude, scheme=scheme, policy=model.policies[scheme])
-        return Conversation(
-            model.reading(scheme, Wishes()), model.language, finish, partial(self, scheme=scheme)
-        )
+        return Conversation(model, scheme, finish, partial(self, scheme=scheme))
 
     def _offered(self, scheme: str) -> str:
         if scheme not in self.schemes:
@@ -142,11 +139,11 @@ def conclude(
     decode(scores, policy, tree, known, once=once)
     if len(doc.words) > _BOOK:
         gc.collect()  # The decoder's mentions and entities refer to each other.
-    discourse.describe(doc, english=policy.english, tree=tree, fixed=known.corrections.wishes.wanted)
+    discourse.describe(doc, english=not doc.language, tree=tree, fixed=known.corrections.wishes.wanted)
     return doc
 
 
-def with_words(given: str | Document) -> Document:
+def with_words(given: str | Document, find: WordFinder = find_words) -> Document:
     """A new document with the words, sentences and speakers of the input, found if it has none."""
     if isinstance(given, str):
         given = Document(given)
@@ -163,7 +160,14 @@ def with_words(given: str | Document) -> Document:
         doc.sentences = [Sentence(0, len(doc.words))]
     if given.given_mentions is not None:
         doc.given_mentions = [replace(mention) for mention in given.given_mentions]
-    return align(doc)
+    elif find is not find_words and _is_segmented(doc):
+        doc.words, doc.sentences = [], []
+    return align(doc, find)
+
+
+def _is_segmented(doc: Document) -> bool:
+    """Whether the words are only those that `segment` or `from_messages` found, and not the user's own."""
+    return bool(doc.blocks and doc.words) and doc.words == segment(doc).words
 
 
 def load(

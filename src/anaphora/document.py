@@ -32,8 +32,8 @@ MAX_CHARACTERS = 20_000_000
 
 # The words that are quotation marks. Some tokenisers leave an inner mark attached to the outer one.
 STRAIGHT_QUOTES = frozenset({'"', "'"})
-OPENING_QUOTES = STRAIGHT_QUOTES | {"“", "„", "``", "‘", "`", "«", "“‘"}
-CLOSING_QUOTES = STRAIGHT_QUOTES | {"”", "’", "»", "’”", "''"}
+OPENING_QUOTES = STRAIGHT_QUOTES | {"“", "„", "``", "‘", "`", "«", "“‘", *"‚‹「『"}
+CLOSING_QUOTES = STRAIGHT_QUOTES | {"”", "’", "»", "’”", "''", *"›」』"}
 QUOTES = OPENING_QUOTES | CLOSING_QUOTES
 
 _START, _END = attrgetter("start"), attrgetter("end")
@@ -311,7 +311,8 @@ class Document:
     JSON data, such as `genre`. `source` is JSON data that a reader keeps, under its format's name, so that
     the writer can restore the columns and comments that have no field here.
 
-    `markup` is the language that `text` is written in; plain and extracted text has none.
+    `markup` is the language that `text` is written in; plain and extracted text has none. `language` is
+    set where a resolver did not read the text as English: to its model's language, or else to `und`.
     """
 
     text: str
@@ -329,6 +330,7 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     markup: Markup | None = None
     title: str | None = None
+    language: str | None = None
 
     @classmethod
     def from_words(

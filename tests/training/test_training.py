@@ -126,7 +126,10 @@ def test_the_exported_graphs_agree_with_pytorch(resolver, tmp_path, monkeypatch,
     config.encoder = replace(config.encoder, heads=[[5, 0], [6, 1]])
     weights = load_weights(model_folder("fast"))
     network = Network(config, len(weights["words.mean"]))
-    network.load_state_dict(weights | {"links.attention": torch.full_like(network.links.attention, 0.02)})
+    network.load_state_dict(
+        weights
+        | {f"links.{n}": torch.full_like(getattr(network.links, n), 0.02) for n in ("attention", "attended")}
+    )
     export(network, config, tmp_path, quantise=quantise)
     shutil.copy(model_folder("fast") / ADAPTERS, tmp_path)
     exported = anaphora.load(tmp_path, threads=1)

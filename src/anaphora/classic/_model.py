@@ -19,6 +19,7 @@ from anaphora.decoding import DEFAULT, Policy, Progress, Scores, Thresholds, Wis
 from anaphora.document import Document
 from anaphora.errors import InputError
 from anaphora.neural import NeuralModel
+from anaphora.text import WordFinder, find_words
 
 _LENDER = "mention-rank"  # of its classifiers, to `rules`
 
@@ -37,11 +38,15 @@ class ClassicModel:
         return self.config.language
 
     @property
+    def find_words(self) -> WordFinder:
+        return find_words
+
+    @property
     def policies(self) -> dict[str, Policy]:
         """No cues, as its features have their say. Without singletons, only given mentions stand alone."""
         config = self.config
         thresholds = Thresholds(singleton=(config.options.singleton if config.singletons else 1) - 1e-5)
-        policy = Policy(thresholds, {}, self.language == "en", frozenset({"definitions", "speech"}))
+        policy = Policy(thresholds, {}, self.language, frozenset({"definitions", "speech"}))
         return dict.fromkeys((DEFAULT, config.scheme), policy)
 
     def reading(self, scheme: str, wishes: Wishes) -> _ClassicReading:

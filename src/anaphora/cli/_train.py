@@ -60,7 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--start-from",
         metavar="NAME|DIR",
-        help="a model to go on from (default for English neural ones: fast)",
+        help="a model to go on from (default for English neural ones: fast; for others, try multilingual)",
     )
     add("--language", metavar="CODE", help="the corpus's language (default: en)")
     add(
@@ -217,14 +217,15 @@ def _neural_recipe(args: argparse.Namespace, scheme: str) -> Recipe:
     from anaphora._resolver import model_folder
     from anaphora.encoder import EncoderSpec
     from anaphora.neural import ModelConfig, Shape
+    from anaphora.text import ANY_LANGUAGE
     from anaphora.training import Corpus, Recipe
 
     anew, language, start = ("base", "layers", "scorer"), args.language or "en", args.start_from
     if start:
         _refuse(args, anew, "cannot change the model that training starts from")
         language = ModelConfig.load(model_folder(start)).language
-        if args.language not in (None, language):
-            raise InputError(f"{start} is a model of the language {language}; leave out --start-from")
+        if args.language not in (None, language) and language != ANY_LANGUAGE:
+            raise InputError(f"{start} is a model of the language {language}; start from multilingual")
     elif language == "en" and not _given(args, anew):
         start = "fast"
     corpus = Corpus(scheme, args.source, epochs=args.epochs or (3 if start else 8))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from anaphora import speakers
+from anaphora import speakers, text
 from anaphora.decoding._cast import Person
 from anaphora.decoding._decoder import Decoder, Watcher
 from anaphora.decoding._known import Knowledge, bind
@@ -30,7 +30,8 @@ def decode(
 
     Scores that are decoded only `once` lose their links on the way, as the chains need the room.
     """
-    doc, known = scores.doc, known or Knowledge()
+    doc, known, policy = scores.doc, known or Knowledge(), policy.for_text(scores.doc.text)
+    doc.language = None if policy.english else policy.language
     cast, corrections = known.cast, known.corrections
     is_linking = corrections.same or corrections.different or corrections.new
     before = decode(scores, policy, tree) if is_linking else []
@@ -58,6 +59,8 @@ def decode(
                     each.is_voiced = decoder.move(each, leads[chain], probability)
             del behind, groups, ids  # A book's memory peaks here.
             groups = write_chains(scores, found, policy)
+    elif not policy.english:
+        quotations = [Quotation(doc.words[a].start, doc.words[b - 1].end) for a, b in text.quotations(doc)]
     _write_quotations(doc, groups, quotations, leads, given)
 
     write_details(scores, found, groups, policy)

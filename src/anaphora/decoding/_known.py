@@ -52,7 +52,7 @@ def bind(
     namesakes = _namesakes(found)
     for mentions in namesakes if "same name" in rules else ():
         unite(mentions)
-    if "inferred cast" in rules:
+    if "inferred cast" in rules and policy.english:
         uses = {
             own[0].name: own for own in namesakes if own[0].name and own[0].is_human and not own[0].people
         }

@@ -124,7 +124,7 @@ def settled_gender(genders: Mapping[int, int]) -> int:
 
 
 def mentions_of(scores: Scores, tree: Tree, *, english: bool) -> list[Found]:
-    """The scored mentions. Outside English, nothing is read from their words."""
+    """The scored mentions. Outside English, only names are read from their words."""
     is_human = scores.mentions["label"]
     if "person" in scores.entity_types:
         chances = scores.types[:, scores.entity_types.index("person")]
@@ -141,6 +141,8 @@ def mentions_of(scores: Scores, tree: Tree, *, english: bool) -> list[Found]:
     _read_layout(written, scores.doc)
     if english:
         _read_words(written, tree)
+    else:
+        _read_names(written, tree)
     return found
 
 
@@ -157,6 +159,13 @@ def _read_layout(written: list[Found], doc: Document) -> None:
             mention.row = block.table, block.row
         elif block.start <= start < block.end and not mention.pronoun:
             mention.heading = " ".join(word.text for word in doc.words[mention.first : mention.end]).lower()
+
+
+def _read_names(written: list[Found], tree: Tree) -> None:
+    """Their kind stays `noun`, as the cues about names would take an inflected one for another."""
+    for mention in written:
+        if not mention.pronoun and (mention.is_label or tree.words[mention.head].upos == "PROPN"):
+            mention.name = parse_name(without_clause(tree.words, mention.first, mention.end), proper=True)
 
 
 def _read_words(written: list[Found], tree: Tree) -> None:

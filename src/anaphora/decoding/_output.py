@@ -12,7 +12,7 @@ import numpy as np
 from anaphora._sharing import shared
 from anaphora.decoding._mentions import FEMININE, MASCULINE, NONBINARY, DiscourseEntity, Found
 from anaphora.decoding._policy import Policy, logit, sigmoid
-from anaphora.decoding._scores import STATUSES, Scores
+from anaphora.decoding._scores import FIRST_PLURAL, FIRST_SINGULAR, SECOND, STATUSES, Scores
 from anaphora.document import Candidate, Chain, Document, NonReferring, Status
 
 Groups = dict[DiscourseEntity | None, list[Found]]
@@ -20,6 +20,7 @@ Groups = dict[DiscourseEntity | None, list[Found]]
 _STATUSES: tuple[Status, ...] = ("brand-new", "unused", "inferable", "inferable")
 _INFERABLE, _AGGREGATE = STATUSES.index("inferable"), STATUSES.index("aggregate")
 _PERSONAL = FEMININE, MASCULINE, NONBINARY
+_PERSONS = {FIRST_SINGULAR: 1, FIRST_PLURAL: 1, SECOND: 2}
 
 
 def _odds(chance: float) -> float:
@@ -80,6 +81,8 @@ def write_chains(scores: Scores, found: list[Found], policy: Policy) -> Groups:
                 )
                 mention.head, each.mention = min(max(each.head, each.first), each.end - 1), mention
                 mention.text = shared(mention.text) if len(mention.text) < 30 else mention.text
+                if each.pronoun and not policy.english and each.end - each.first == 1:
+                    mention.form, mention.person = "pronoun", _PERSONS.get(each.person)
             each.is_shown = True
             mentions.append(each.mention)
         doc.chains.append(Chain(len(doc.chains), mentions))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+from anaphora.text import ANY_LANGUAGE, is_english
 
 RULES = frozenset(
     {
@@ -47,10 +49,20 @@ class Policy:
 
     thresholds: Thresholds
     cues: dict[str, float]
-    english: bool
+    language: str
     rules: frozenset[str] = RULES
     inferable: float = 1.0
     aggregate: float = 1.0
+
+    @property
+    def english(self) -> bool:
+        return self.language == "en"
+
+    def for_text(self, text: str) -> Policy:
+        """A model of any language has English rules for English text, and else no name for the language."""
+        if self.language != ANY_LANGUAGE:
+            return self
+        return replace(self, language="en" if is_english(text) else "und")
 
 
 def logit(probability: float) -> float:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from anaphora.decoding._policy import Policy
 from anaphora.decoding._scores import Scores
 from anaphora.document import Document, Span
+from anaphora.text import WordFinder
 
 DEFAULT = "default"
 
@@ -39,6 +40,9 @@ class Model(Protocol):
 
     @property
     def language(self) -> str: ...
+
+    @property
+    def find_words(self) -> WordFinder: ...
 
     @property
     def policies(self) -> Mapping[str, Policy]:

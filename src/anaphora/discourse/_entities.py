@@ -41,14 +41,16 @@ def _read_universal_tags(tree: Tree, mention: Mention, head: int) -> None:
     definiteness = own.get("Definite") or next(
         (_feats(tree.words[child].feats).get("Definite") for child in tree.children(head, "det")), None
     )
-    if word.upos in ("PROPN", "PRON"):
-        mention.form = "name" if word.upos == "PROPN" else "pronoun"
+    if mention.form == "pronoun" or word.upos == "PRON" or (word.upos == "DET" and len(mention.words) == 1):
+        mention.form = "pronoun"
+    elif word.upos == "PROPN":
+        mention.form = "name"
     elif definiteness in ("Def", "Ind"):
         mention.form = "definite" if definiteness == "Def" else "indefinite"
     mention.number = _NUMBERS.get(own.get("Number"), "unknown")
     if own.get("Person") in ("1", "2", "3"):
         mention.person = int(own["Person"])
-    elif word.upos in ("NOUN", "PROPN"):
+    elif word.upos in ("NOUN", "PROPN") and mention.form != "pronoun":
         mention.person = 3
 
 
@@ -101,7 +103,7 @@ def _aliases(doc: Document, chain: Chain, english: bool) -> list[str]:
     if english:
         names = (best_name(doc, Chain(chain.id, [m])) for m in distinct.values() if name_of(doc, m))
     else:
-        names = (wording(doc, m) for m in distinct.values())
+        names = (_before_clause(doc, m) for m in distinct.values())
     spellings: dict[str, str] = {}
     for name in names:
         if spellings.setdefault(name.lower(), name).isupper() and not name.islower():
@@ -116,7 +118,19 @@ def _plain_name(doc: Document, chain: Chain) -> str:
         chain.mentions,
         key=lambda m: (m.form == "name", m.form != "pronoun", 0 if m.form else min(len(m.text), 8)),
     )
-    return wording(doc, best)
+    return _before_clause(doc, best)
+
+
+def _before_clause(doc: Document, mention: Mention) -> str:
+    """A mention's words up to the first comma, bracket or clause after its head."""
+    if mention.head is None or len(mention.word_spans) != 1:
+        return wording(doc, mention)
+    words, after = doc.words, range(mention.head + 1, mention.end_word)
+    clauses = {
+        n for n in after if words[n].head == mention.head and (words[n].deprel or "").startswith("acl")
+    }
+    ends = (n for n in after if words[n].text in ",，(（" or n in clauses or words[n].head in clauses)
+    return wording(doc, doc.mention_of_words(mention.first_word, next(ends, mention.end_word)))
 
 
 def _commonest(values: Sequence[_Value]) -> _Value | None:

@@ -39,6 +39,17 @@ def project(
     return _record(doc, editor, descriptions)
 
 
+def project_by_tree(doc: Document, tree: Tree, fixed: Collection[Span]) -> list[tuple[Chain, Mention]]:
+    """Like `project`, for any language. We cannot read its *not*, so the model's link says what holds."""
+    editor = ChainEditor(doc, fixed)
+    found = list(DescriptionFinder(tree, doc.mentions, editor.chain_of))
+    for each in found:
+        each.asserted = each.host is not None and editor.entity(each.host) == editor.entity(each.phrase)
+    descriptions = _detach([each for each in found if each.asserted or each.reason == "predicative"], editor)
+    editor.finish()
+    return _record(doc, editor, descriptions)
+
+
 def _remove_expletives(doc: Document, tree: Tree, editor: ChainEditor, expletives: list[int]) -> None:
     """Remove them, with the clauses that are mentions only for their sake."""
     if not expletives:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from anaphora.discourse._entities import describe_entities, describe_mentions
 from anaphora.discourse._expletives import find_expletives, list_expletives
 from anaphora.discourse._groups import find_groups
-from anaphora.discourse._projection import project
+from anaphora.discourse._projection import project, project_by_tree
 from anaphora.discourse._salience import rate_salience
 from anaphora.discourse._status import settle_status
 from anaphora.document import Document, Span
@@ -24,14 +24,15 @@ def describe(
     """
     tree = tree or Tree(doc)
     describe_mentions(doc, tree, english=english)
-    described = []
+    described, is_projected = [], doc.scheme == "default" and doc.given_mentions is None
     if english:
-        is_projected = doc.scheme == "default" and doc.given_mentions is None
         expletives = [word for word in find_expletives(doc, tree) if (word, word + 1) not in fixed]
         list_expletives(doc, expletives, even_mentions=is_projected)
         if is_projected:
             described = project(doc, tree, expletives, fixed)
         find_groups(doc, tree)
+    elif is_projected:
+        described = project_by_tree(doc, tree, fixed)
     describe_entities(doc, tree, described, english=english)
     settle_status(doc, tree)
     rate_salience(doc)

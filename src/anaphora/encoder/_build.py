@@ -212,6 +212,8 @@ def build(
     tokenizer = json.loads((base / "tokenizer.json").read_text("utf-8"))
     # Without these, `</s>` in a user's text is spelt out like any other word.
     tokenizer |= {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
+    if spec.glued and config["model_type"] == "xlm-roberta":
+        tokenizer["pre_tokenizer"] = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "never"}
     (folder / TOKENIZER).write_text(json.dumps(tokenizer), "utf-8")
 
     with safe_open(base / "model.safetensors", "np") as weights:

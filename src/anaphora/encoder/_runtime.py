@@ -73,6 +73,11 @@ class Encoder:
         # From version 1 on, a tokenizer is compiled before use.
         tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self.subwords = lru_cache(maxsize=50_000)(partial(_subwords, tokenizer))
+        self._spelling = tokenizer.id_to_token
+
+    def pieces(self, text: str) -> list[str]:
+        """The subwords of a text, as the vocabulary spells them."""
+        return [self._spelling(each) for each in self.subwords(text)]
 
     def close(self) -> None:
         """Let go of the folder's files at once. Windows neither moves nor deletes what is in use."""

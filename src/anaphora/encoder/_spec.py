@@ -27,6 +27,7 @@ class EncoderSpec:
     in `outputs`, or else the last layer's. A `bundled` encoder was distilled from that model, and lies
     ready built in its model's folder. `heads` are the attention heads, as a layer and a head counted from 0,
     whose queries and keys are given too. They may be in the layer above the last, of which nothing else runs.
+    With `glued`, a word that follows no space is not marked as if it did, which XLM-R's own tokenizer does.
     """
 
     repository: str
@@ -39,6 +40,7 @@ class EncoderSpec:
     outputs: list[int] = field(default_factory=list)
     bundled: bool = False
     heads: list[list[int]] = field(default_factory=list)
+    glued: bool = False
 
     def heads_in(self, layer: int) -> list[int]:
         """The encoder gives its heads layer by layer, and in this order."""
@@ -47,7 +49,7 @@ class EncoderSpec:
     @property
     def folder_name(self) -> str:
         """A name that differs for any two specs whose built files differ."""
-        changes = filter(None, [self.adapters, self.outputs, self.heads])
+        changes = filter(None, [self.adapters, self.outputs, self.heads, self.glued])
         identity = json.dumps([BUILD_FORMAT, self.repository, self.sha256, *changes], sort_keys=True)
         digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
         return f"{self.repository.rsplit('/', 1)[-1]}-{self.layers}-{digest}"

@@ -123,7 +123,7 @@ def _build_atomically(
     except OSError as error:
         raise ModelError(
             f"{target.parent}: cannot write the built encoder ({error.strerror or error}); "
-            "set ANAPHORA_CACHE to a folder with 200 MB free that you may write to"
+            "set ANAPHORA_CACHE to a folder with 500 MB free that you may write to"
         ) from error
 
 

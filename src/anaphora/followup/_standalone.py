@@ -43,7 +43,19 @@ def standalone(
         raise InputError("there is no turn to rewrite: add one first")
     if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
         raise InputError(f"the threshold is a probability from 0 to 1, not {threshold!r}")
-    return rewritten(Talk(recent(turns), resolve), _weights(), threshold)
+    talk = Talk(recent(turns), resolve)
+    return _annotated(talk, threshold) if talk.doc.language else rewritten(talk, _weights(), threshold)
+
+
+def _annotated(talk: Talk, threshold: float) -> Rewritten:
+    """Outside English there are only the resolver's links, and the names go in brackets."""
+    start, end = talk.places[-1]
+    edits = (
+        replace(edit, start=edit.start - start, end=edit.end - start, chain=-1, name_spans=())
+        for edit in rewrite(talk.doc, threshold=threshold, annotate=True).edits
+        if edit.start >= start
+    )
+    return apply(talk.doc.text[start:end], edits, 0, end - start)
 
 
 @cache

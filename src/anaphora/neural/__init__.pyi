@@ -13,6 +13,7 @@ from ._features import (
     TOKEN_SIZES as TOKEN_SIZES,
     attended as attended,
     best_columns as best_columns,
+    is_third as is_third,
     mention_features as mention_features,
     mention_table as mention_table,
     multi_hot as multi_hot,

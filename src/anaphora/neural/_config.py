@@ -12,6 +12,8 @@ from anaphora._description import description
 from anaphora._files import atomic_write
 from anaphora.decoding import FIRST_WEIGHTS, Policy, Thresholds
 from anaphora.encoder import EncoderSpec
+from anaphora.neural._layout import Layout, Speller
+from anaphora.text import ANY_LANGUAGE
 
 FORMAT = 1
 CONFIG = "model.json"
@@ -37,8 +39,8 @@ class Shape:
 class ModelConfig:
     """`schemes` are in the order of the network's outputs, and the first serves `default`.
 
-    `auxiliary` schemes were trained on and are not offered. `lexicon` gives the `WordKind` of English
-    pronouns and gendered nouns, and is empty in other languages. A word is an expletive where that is
+    `auxiliary` schemes were trained on and are not offered. `lexicon` gives the `WordKind` of
+    pronouns and gendered nouns, and may be empty. A word is an expletive where that is
     `expletive` times as likely as its being a mention. `cues`, `inferable` and `aggregate` are those of the
     decoder's `Policy`. `origin` records how the model was made.
     """
@@ -67,10 +69,12 @@ class ModelConfig:
         """Each tag as a universal one and the language's own."""
         return [(upos, xpos or None) for upos, _, xpos in (tag.partition(" ") for tag in self.tags)]
 
+    def layout(self, speller: Speller, window: int) -> Layout:
+        return Layout(speller, window, 1.5) if self.language == ANY_LANGUAGE else Layout(speller, window)
+
     def policy(self, scheme: str) -> Policy:
-        english = self.language == "en"
         return Policy(
-            self.schemes[scheme], self.cues, english, inferable=self.inferable, aggregate=self.aggregate
+            self.schemes[scheme], self.cues, self.language, inferable=self.inferable, aggregate=self.aggregate
         )
 
     def scheme_number(self, scheme: str) -> int:

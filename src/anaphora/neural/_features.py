@@ -151,6 +151,12 @@ def attended(
     return np.stack([places[heads, 0], places[low, 0], places[high, 1]], axis=1)
 
 
+def is_third(table: np.ndarray) -> np.ndarray:
+    """A one for each pronoun in the third person."""
+    ones: np.ndarray = ((table["paradigm"] > 0) & (table["person"] == 0)).astype(np.float32)
+    return ones
+
+
 def mention_features(table: np.ndarray) -> np.ndarray:
     columns = [_bucket(table["length"]), table["gender"], table["paradigm"], table["label"]]
     return _stack([*columns, table["turn"] != NONE], MENTION_SIZES)

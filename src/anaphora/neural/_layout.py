@@ -49,7 +49,7 @@ _SPELT, _PLACED = (Struct(f"{len(names)}q") for names in (_SPELLING, _PLACE + _Q
 _PLAIN = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "/.": ".", "/?": "?"}
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _CLOSES = re.compile(r"[.,;:!?%)\]…]+|n't|'(?:s|m|d|re|ve|ll)", re.IGNORECASE)
-_OPENS = frozenset("([$£€")
+_OPENS = re.compile(r"[(\[$£€¿¡]|(?:[cdjlmns]|\w*qu)'", re.IGNORECASE)
 _DECORATION = re.compile("[*_#`~\u200b-\u200f\u2600-\u27bf\ufe00-\ufeff\U0001f000-\U0001faff]+")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|[\s_]+")
 _LONGEST_WORD, _LONGEST_LABEL = 8, 6  # in subwords, and in words
@@ -59,6 +59,7 @@ LETTER_BASE, LONGEST_ACRONYM = 131, 8
 
 class _Spelt(NamedTuple):
     text: str
+    opens: bool
     closes: bool
     decoration: bool
     is_neopronoun: bool
@@ -104,8 +105,10 @@ class Speller:
         kind = kind._replace(minor=int(kind.minor or shape == 0))
         row = (_hash(bare), _hash(bare[:4]), acronym, letters[0] if letters else 0, shape, *kind)
         is_new = kind.gender == GENDER_CODES["nonbinary"] and lower in english.PRONOUNS
-        marks = bool(_CLOSES.fullmatch(text)), bool(_DECORATION.fullmatch(text))
-        return _Spelt(text, *marks, is_new, _SPELT.pack(*row), self.subwords(text, spaced=True))
+        opens, closes, decoration = (bool(each.fullmatch(text)) for each in (_OPENS, _CLOSES, _DECORATION))
+        return _Spelt(
+            text, opens, closes, decoration, is_new, _SPELT.pack(*row), self.subwords(text, spaced=True)
+        )
 
     def subwords(self, text: str, *, spaced: bool) -> tuple[int, ...]:
         ids = self._subwords(f" {text}" if spaced else text)
@@ -178,9 +181,10 @@ class Window:
 class Layout:
     """Lays out one text, which may come in parts. Word numbers run on from part to part."""
 
-    def __init__(self, speller: Speller, size: int) -> None:
+    def __init__(self, speller: Speller, size: int, per_word: float = 1.15) -> None:
+        """`size` is that of a window, in subwords, of which a word has about `per_word`."""
         self._speller = speller
-        self._size = size
+        self._size, self._per_word = size, per_word
         self._words = self._sentences = self._turns = 0
         self._speakers: dict[str, int] = {}
         self._speaker = self._addressee = NONE
@@ -191,7 +195,7 @@ class Layout:
         held, context = self._tail, len(self._tail)
         used = sum(segment.size for segment in held)
         # Aim at equal windows, so that the last is no scrap without context.
-        estimate = used + 1.15 * len(part.words)
+        estimate = used + self._per_word * len(part.words)
         target = estimate / max(1.0, np.ceil(estimate / self._size))
         for group in self._groups(part):
             size = sum(segment.size for segment in group)
@@ -286,7 +290,7 @@ class Layout:
             segment.rows.append(spelt.row + _PLACED.pack(at, at, *voice, *quote))
             segment.subwords.append(subwords)
             size += len(subwords)
-            glue, last = spelt.text in _OPENS or (is_mark and at == quote[0]), word
+            glue, last = spelt.opens or (is_mark and at == quote[0]), word
             if size >= self._size or (unbroken and spelt.text in ".!?。"):
                 yield segment
                 segment, size = _Segment([], []), 0

@@ -74,6 +74,7 @@ class PairScorer:
         if self._attention is not None:
             own = columns - self._places[0]
             more["attention"] = self._attention[rows[:, None], own.clip(0)] * (own >= 0)[..., None]
+            more["is_third"] = features.is_third(new.table[rows])
         return self._model.links(
             anaphor=self._anaphor[rows],
             antecedent=memory.antecedent,

@@ -13,6 +13,7 @@ from anaphora.errors import ModelError
 from anaphora.neural._config import ADAPTERS, BUNDLED, ModelConfig
 from anaphora.neural._layout import Speller, Window
 from anaphora.neural._reading import NeuralReading
+from anaphora.text import ANY_LANGUAGE, AnyLanguage, WordFinder, find_words
 
 
 def graph_path(folder: Path, name: str) -> Path:
@@ -44,6 +45,9 @@ class NeuralModel:
         self._trained = {DEFAULT: next(iter(config.schemes))} | {name: name for name in offered}
         self.policies = {name: config.policy(trained) for name, trained in self._trained.items()}
         self.encode: Callable[[Sequence[Sequence[int]]], Encoded] = encoder
+        self.find_words: WordFinder = (
+            AnyLanguage(encoder.pieces) if config.language == ANY_LANGUAGE else find_words
+        )
         self.capacity = encoder.capacity
         self.speller = Speller(config.lexicon, encoder.subwords)
         self.words, self.syntax, self.mentions, self.rough, self.links = (

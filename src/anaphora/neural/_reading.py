@@ -24,7 +24,7 @@ from anaphora.decoding import (
 from anaphora.document import Document, Word
 from anaphora.encoder import Encoded
 from anaphora.neural import _features as features, _mirror as mirror, _spans as spans, _trees as trees
-from anaphora.neural._layout import Layout, Window
+from anaphora.neural._layout import Window
 from anaphora.neural._links import PairScorer
 from anaphora.neural._memory import Rows
 from anaphora.neural._rivals import Phrases, without_rivals
@@ -91,7 +91,7 @@ class NeuralReading:
         self._config = config = model.config
         self._thresholds = config.schemes[scheme]
         self._scheme = np.array([config.scheme_number(scheme)])
-        self._layout = Layout(model.speller, config.window)
+        self._layout = config.layout(model.speller, config.window)
         self._memory: Rows | None = None
         self._words: list[Word] = []
         self._count = 0

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 from anaphora.document import Document, Link, Span
 from anaphora.errors import InputError
+from anaphora.rewriting._annotating import announce
 from anaphora.rewriting._context import Context, Contexts
 from anaphora.rewriting._cuts import Cutter
 from anaphora.rewriting._edits import Edit, Rewritten, apply
 from anaphora.rewriting._escaping import escaped
 from anaphora.rewriting._keywords import keywords as find_keywords
 from anaphora.rewriting._names import Names, Policy
-from anaphora.rewriting._rewrite import THRESHOLD, Accepted, Rewriter, is_personal
+from anaphora.rewriting._rewrite import THRESHOLD, Accepted, Rewriter
 from anaphora.rewriting._source import Occurrence
 from anaphora.rewriting._unread import Unread
 
@@ -127,6 +128,8 @@ def chunk(
     if not isinstance(overlap, Integral) or not 0 <= overlap < size:
         raise InputError(f"the overlap must be at least 0 and less than the size, {size}, not {overlap!r}")
     rewriter = Rewriter(doc, threshold, names, naming, we, quotations)
+    if rewriter.annotator and not annotate:
+        announce()
     chunker = _Chunker(rewriter, _Wishes(annotate, naming == "short", pronouns, nominals))
     if boundaries is not None:
         spans, room = _spans(list(boundaries), len(doc.text)), None
@@ -226,12 +229,12 @@ class _Chunker:
         named: set[int | None] = set()
         for found in occurrences:
             # Replacing one "I" would leave the "my" after it stranded, so speakers are only annotated.
-            personal = is_personal(found)
+            personal = found.is_personal
             entity = None if rewriter.namer.is_author(found) else found.chain.id
             if entity in named or (personal and rewriter.sentence_of(found) in named_sentences):
                 continue
             if self._is_the_name(found) or (
-                (wishes.pronouns if found.pronoun else wishes.nominals)
+                (wishes.pronouns if found.is_pronoun else wishes.nominals)
                 and accepted.add(
                     rewriter.edits_for(found, annotate=wishes.annotate or personal, short=wishes.short)
                 )
@@ -250,6 +253,8 @@ class _Chunker:
 
     def _is_the_name(self, found: Occurrence) -> bool:
         """Whether a mention already says as much as the entity's name would."""
+        if self._rewriter.annotator:
+            return self._rewriter.annotator.is_the_name(found)
         entity = self._rewriter.namer.entity(found.chain)
         phrase = entity.phrases.get(found)
         if phrase is None or entity.best is None:
@@ -260,16 +265,18 @@ class _Chunker:
         return not entity.best.proper or (phrase.proper and is_long_enough)
 
     def _entities(self, start: int, end: int) -> tuple[ChunkEntity, ...]:
-        namer = self._rewriter.namer
+        namer, annotator = self._rewriter.namer, self._rewriter.annotator
         spans: dict[int, list[Span]] = {}
         for found in self.source.occurrences_in(start, end):
-            if not found.pronoun or namer.name(found):
+            if not found.is_pronoun or (annotator.edits_for if annotator else namer.name)(found):
                 spans.setdefault(found.chain.id, []).append((found.mention.start, found.mention.end))
         entities = []
         for chain in (self.source.chains[number] for number in spans):
             entity = namer.entity(chain)
-            if name := namer.label(chain):
-                proper = bool(entity.given or (entity.best and entity.best.proper))
+            if name := (annotator or namer).label(chain):
+                proper = bool(
+                    entity.given or (chain.aliases if annotator else entity.best and entity.best.proper)
+                )
                 mentions = tuple(spans[chain.id])
                 entities.append(ChunkEntity(chain.id, name, proper, chain.entity_type, chain.link, mentions))
         return tuple(entities)

@@ -30,7 +30,7 @@ _MAX_NESTING = 2
 _SURE_OF_THE_NAME = 0.6
 """Below this confidence in the chain's best phrase, a pronoun takes the words of its own antecedent."""
 
-_SURE_OF_A_DESCRIPTION = 0.9
+SURE_OF_A_DESCRIPTION = 0.9
 """A description says something even as it stands, so it takes more to replace one than a pronoun."""
 
 _WELL_KNOWN = 50
@@ -129,7 +129,7 @@ class Referent:
         if phrase.proper:
             return self.is_short_form(phrase) and not self._source.words[self.best.words[-1]].text.islower()
         is_named_kind = phrase.origin.chain.entity_type in (None, "person", "organization", "place")
-        return is_named_kind and len(phrase.words) == 2 and confidence >= _SURE_OF_A_DESCRIPTION
+        return is_named_kind and len(phrase.words) == 2 and confidence >= SURE_OF_A_DESCRIPTION
 
     def parsed(self, phrase: Phrase) -> Name | None:
         return parse_name(self._lower(phrase), proper=True) if phrase.proper else None
@@ -171,7 +171,7 @@ class Referent:
         )
         is_other_name = is_other_name and not near.mention.text.isupper()
         is_thing = found.chain.entity_type not in (None, "person")
-        is_doubtful = of_best < _SURE_OF_THE_NAME or (is_thing and to_best[near][1] < _SURE_OF_A_DESCRIPTION)
+        is_doubtful = of_best < _SURE_OF_THE_NAME or (is_thing and to_best[near][1] < SURE_OF_A_DESCRIPTION)
         if (
             is_other_name
             or (is_doubtful and to_best[near][0] is not near)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from anaphora.document import Document
 from anaphora.errors import InputError
+from anaphora.rewriting._annotating import Annotator, announce
 from anaphora.rewriting._edits import Edit, Rewritten, apply
 from anaphora.rewriting._escaping import escaped
 from anaphora.rewriting._names import POLICIES, Namer, Names, Policy
@@ -33,6 +34,7 @@ class Rewriter:
             raise InputError(f"naming must be one of {', '.join(POLICIES)}, not {naming!r}")
         self.source = Source(doc)
         self.namer = Namer(self.source, threshold, names, we)
+        self.annotator = Annotator(self.source, self.namer, threshold) if doc.language else None
         self._quotations = quotations
         self._expletives = {phrase.start for phrase in doc.non_referring if phrase.reason == "expletive"}
 
@@ -41,9 +43,12 @@ class Rewriter:
         source = self.source
         if source.is_in_heading(found.first) or (not self._quotations and source.quotation_at(found.first)):
             return []
-        edits = (self._of_pronoun if found.pronoun else self._of_nominal)(found, annotate, short)
-        is_safe = all(source.prose.is_editable(edit.start, edit.end) for edit in edits)
-        return edits if edits and is_safe and not source.is_foreign(found.first) else []
+        if self.annotator:
+            edits = self.annotator.edits_for(found)
+        else:
+            edits = (self._of_pronoun if found.pronoun else self._of_nominal)(found, annotate, short)
+            edits = [] if edits and source.is_foreign(found.first) else edits
+        return edits if all(source.prose.is_editable(edit.start, edit.end) for edit in edits) else []
 
     def _of_nominal(self, found: Occurrence, annotate: bool, short: bool) -> list[Edit]:
         entity = self.namer.entity(found.chain)
@@ -75,7 +80,7 @@ class Rewriter:
         return {
             self.sentence_of(found)
             for found in occurrences
-            if not found.pronoun and found in self.namer.entity(found.chain).phrases
+            if not found.is_pronoun and (self.annotator or found in self.namer.entity(found.chain).phrases)
         }
 
 
@@ -101,11 +106,6 @@ def is_reflexive(found: Occurrence) -> bool:
     return bool(found.pronoun and "reflexive" in found.pronoun.cases)
 
 
-def is_personal(found: Occurrence) -> bool:
-    """Whether a mention is in the first or the second person."""
-    return bool(found.pronoun and found.pronoun.paradigm.person < 3)
-
-
 def rewrite(
     doc: Document,
     *,
@@ -120,6 +120,8 @@ def rewrite(
     quotations: bool = True,
 ) -> Rewritten:
     """Replace third-person pronouns by the names of their entities, keeping the English grammatical.
+
+    In another language the names are added in brackets, with a warning unless `annotate` asks for that.
 
     Args:
         doc: A resolved or a gold document. It is not changed.
@@ -137,6 +139,8 @@ def rewrite(
     """
     rewriter = Rewriter(doc, threshold, names, naming, we, quotations)
     source, namer = rewriter.source, rewriter.namer
+    if rewriter.annotator and not annotate:
+        announce()
     accepted = Accepted(0, len(doc.text))
     named = rewriter.named_in(source.occurrences) if unnamed_only else set()
     in_third_person, introduced = set(), set()
@@ -145,16 +149,16 @@ def rewrite(
             entity = namer.entity(found.chain)
             if found in entity.phrases and entity.is_best(entity.phrases[found]):
                 introduced.add(found.chain.id)
-        is_left = is_personal(found) and not (speakers or namer.is_author(found))
-        if not (found.pronoun or nominals) or is_left:
+        is_left = found.is_personal and not (speakers or namer.is_author(found))
+        if not (found.is_pronoun or nominals) or is_left:
             continue
         sentence = rewriter.sentence_of(found)
         # To ask for short names to be replaced is to ask for full ones in their place.
         short = naming == "short" or (found.chain.id in introduced and bool(found.pronoun))
-        if is_reflexive(found) and is_personal(found) and sentence in in_third_person:
+        if is_reflexive(found) and found.is_personal and sentence in in_third_person:
             if name := namer.name(found):
                 accepted.add(Replacement(source, found, name).of_reflexive())
-        elif found.pronoun and sentence in named:
+        elif found.is_pronoun and sentence in named:
             continue
         elif accepted.add(rewriter.edits_for(found, annotate=annotate, short=short)):
             if unnamed_only:

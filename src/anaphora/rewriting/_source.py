@@ -19,13 +19,15 @@ _OPENS_SENTENCE = frozenset(".!?:([#>|•…") | OPENING_QUOTES
 
 @dataclass(slots=True, eq=False)
 class Occurrence:
-    """A mention with its chain and its words, from `first` up to `end`."""
+    """A mention with its chain and its words, from `first` up to `end`. `pronoun` is an English one."""
 
     mention: Mention
     chain: Chain
     first: int
     end: int
     pronoun: Pronoun | None
+    is_pronoun: bool = False
+    is_personal: bool = False  # in the first or the second person
 
 
 class Source:
@@ -62,7 +64,12 @@ class Source:
         for mention in chain.mentions:
             first, end = self.words_in(mention.start, mention.end)
             if first < end and len(mention.word_spans) < 2 and not self._cuts_a_word(first, mention.start):
-                yield Occurrence(mention, chain, first, end, self._pronoun_of(first, end))
+                found = Occurrence(mention, chain, first, end, None)
+                if self.doc.language:
+                    found.is_pronoun, found.is_personal = mention.form == "pronoun", mention.person in (1, 2)
+                elif form := self._pronoun_of(first, end):
+                    found.pronoun, found.is_pronoun, found.is_personal = form, True, form.paradigm.person < 3
+                yield found
 
     def _cuts_a_word(self, first: int, offset: int) -> bool:
         return first > 0 and self.words[first - 1].end > offset

@@ -11,9 +11,10 @@ from anaphora.errors import InputError
 from anaphora.text._segment import segment
 from anaphora.text._sentences import MAX_WORDS
 from anaphora.text._structure import find_blocks
+from anaphora.text._words import WordFinder, find_words
 
 
-def align(doc: Document) -> Document:
+def align(doc: Document, find: WordFinder = find_words) -> Document:
     """Give `doc` words and sentences, and its mentions `word_spans`, in place. Returns `doc`.
 
     A word is split where a mention's border falls inside it, and sentences that a mention runs across are
@@ -30,7 +31,7 @@ def align(doc: Document) -> Document:
             raise InputError(f"the mention at {span} is no span in a text of {len(doc.text)} characters")
     is_raw = not doc.words
     if is_raw:
-        _add_words(doc, mentions)
+        _add_words(doc, mentions, find)
     if not mentions:
         return doc
     starts, ends = [word.start for word in doc.words], [word.end for word in doc.words]
@@ -43,14 +44,14 @@ def align(doc: Document) -> Document:
     return doc
 
 
-def _add_words(doc: Document, mentions: list[Mention]) -> None:
+def _add_words(doc: Document, mentions: list[Mention], find: WordFinder) -> None:
     """Segment the document's text, with a border between words at each border of a mention."""
     if not doc.blocks and not doc.markup:
         find_blocks(doc)
     borders = sorted({offset for m in mentions for offset in (m.start, m.end)})
     if borders:
         doc.blocks = [_opened(block, borders) for block in doc.blocks]
-    plain = segment(doc)
+    plain = segment(doc, find)
     if not borders:
         doc.words, doc.sentences = plain.words, plain.sentences
         return

@@ -15,6 +15,9 @@ from typing import NamedTuple
 from anaphora.english import PARTICLES
 from anaphora.errors import AnaphoraWarning
 
+ANY_LANGUAGE = "mul"
+"""The language of a model that reads any."""
+
 
 class _Language(NamedTuple):
     name: str
@@ -23,7 +26,8 @@ class _Language(NamedTuple):
 
 _COMMON_WORDS = {
     "en English": """the of and to a in is that it for was on with as he she they you i we be at by this had
-        not are but from or have an his her their were has will would can if do no my your its which there""",
+        not are but from or have an his her their were has will would can if do no my your its which there
+        what who how why when where does did him them been would should could because about these those""",
     "ca Catalan": "de la el i que a en les els del per amb un una es no al va ha com però més dels seu és",
     "cs Czech": "a se na v je že to s z o do i k ale jako pro za po by od jsem byl si už jeho který také",
     "da Danish": """og i at det en den til er som på de med han af for ikke der var mig sig men et har om vi
@@ -87,6 +91,7 @@ _SAMPLE = 600
 """This many characters are read at each of five places in a long text."""
 
 _FEWEST_LETTERS = 20
+_SYLLABLE = 3  # the letters that a Chinese, Japanese or Korean character stands for
 _FEWEST_WORDS = 8
 _FEWEST_UNKNOWN_WORDS = 60
 
@@ -94,17 +99,33 @@ _FEWEST_UNKNOWN_WORDS = 60
 def check_language(text: str, language: str) -> None:
     """Warn with an `AnaphoraWarning` if `text` is plainly not in `language`, a code like `en` or `nb-NO`."""
     code = re.split("[-_]", language.lower())[0]
-    code = _SAME.get(code, code)
-    if len(text) > 5 * _SAMPLE:
-        starts = (place * (len(text) - _SAMPLE) // 4 for place in range(5))
-        text = "\n".join(text[start : start + _SAMPLE] for start in starts)
-    if found := _other_script(text, code) or _other_words(text, code):
+    code, text = _SAME.get(code, code), _sample(text)
+    if code != ANY_LANGUAGE and (found := _other_script(text, code) or _other_words(text, code)):
         expected = _LANGUAGES[code].name if code in _LANGUAGES else f"the language {language!r}"
         warnings.warn(
-            f"the text seems to be in {found} and the model is for {expected}, so the chains are unreliable",
+            f"the text seems to be in {found} and the model is for {expected}, so the chains are unreliable; "
+            "the model 'multilingual' reads other languages",
             AnaphoraWarning,
             stacklevel=3,
         )
+
+
+def _sample(text: str) -> str:
+    if len(text) <= 5 * _SAMPLE:
+        return text
+    starts = (place * (len(text) - _SAMPLE) // 4 for place in range(5))
+    return "\n".join(text[start : start + _SAMPLE] for start in starts)
+
+
+def is_english(text: str) -> bool:
+    """Whether a text of unknown language shows that it is English, by having more of its commonest words."""
+    text = _sample(text)
+    words = Counter(map(str.lower, _WORD.findall(text)))
+    counts = {
+        code: sum(words[word] for word in common - _IN_NAMES) for code, (_, common) in _LANGUAGES.items()
+    }
+    own, other = counts.pop("en"), max(counts.values())
+    return own > other and own >= words.total() / 10 and not _other_script(text, "en")
 
 
 def is_foreign(sentence: str) -> bool:
@@ -135,7 +156,8 @@ def _other_script(text: str, code: str) -> str | None:
     scripts: Counter[str] = Counter()
     for letter, count in Counter(unicodedata.normalize("NFKC", text)).items():
         if letter.isalpha():
-            scripts[unicodedata.name(letter, "?").split()[0]] += count
+            is_syllable = unicodedata.east_asian_width(letter) == "W"
+            scripts[unicodedata.name(letter, "?").split()[0]] += count * (_SYLLABLE if is_syllable else 1)
     own = sum(scripts.pop(script, 0) for script in expected)
     # Code and names are in Latin letters in every language, so those must show it by their words.
     del scripts["LATIN"]

@@ -15,8 +15,8 @@ from anaphora.english import SPEECH_TAGS
 from anaphora.text._dashes import dash_speech
 from anaphora.text._prose import touch
 
-_SINGLE = frozenset({"'", "‘", "’", "`"})
-_GUILLEMETS = frozenset({"«", "»"})
+_SINGLE = frozenset({"'", "‘", "’", "‚", "`"})
+_GUILLEMETS = frozenset("«»‹›")
 _DOUBLE = QUOTES - _SINGLE - _GUILLEMETS
 _OPENING = OPENING_QUOTES - STRAIGHT_QUOTES
 _CLOSING = CLOSING_QUOTES - STRAIGHT_QUOTES - {"''"}  # Typists open with two apostrophes too.
@@ -49,7 +49,7 @@ def quotations(doc: Document) -> list[Span]:
     if code := [span for block in doc.blocks for span in block.code]:
         borders = [offset for span in code for offset in span]
         marks = [index for index in marks if bisect_right(borders, doc.words[index].start) % 2 == 0]
-    reader = _Reader(doc)
+    reader = _Reader(doc, _turned([doc.words[index].text for index in marks]))
     for family in (_DOUBLE, _SINGLE, _GUILLEMETS):
         spans += reader.pair([index for index in marks if doc.words[index].text in family], family is _SINGLE)
     outermost: list[Span] = []
@@ -59,11 +59,20 @@ def quotations(doc: Document) -> list[Span]:
     return outermost
 
 
+def _turned(marks: list[str]) -> set[str]:
+    """The marks whose shape does not show their side in this text: „German“, »Danish« or ”Swedish”."""
+    turned = {closing for low, closing in ("„“", "‚‘") if low in marks}
+    if next((mark for mark in marks if mark in _GUILLEMETS), "") in ("»", "›"):
+        turned |= _GUILLEMETS
+    return turned if "“" in marks or "„" in marks else turned | {"”"}
+
+
 class _Reader:
     """Reads each mark in the light of its neighbours and of the document's paragraphs."""
 
-    def __init__(self, doc: Document) -> None:
+    def __init__(self, doc: Document, turned: set[str]) -> None:
         self.doc = doc
+        self.opening, self.closing = _OPENING - turned, _CLOSING - turned
         self.words = words = doc.words
         self.tokenised = not doc.markup and all(
             words[i].start > words[i - 1].end for i in range(1, len(words))
@@ -146,10 +155,10 @@ class _Reader:
         words, word = self.words, self.words[index]
         before = words[index - 1] if index else None
         after = words[index + 1] if index + 1 < len(words) else None
-        if word.text in _OPENING and word.text != "`":
+        if word.text in self.opening and word.text != "`":
             return _Side.OPEN
         if before is None or after is None:
-            return _Side.CLOSE if before or word.text in _CLOSING else _Side.OPEN
+            return _Side.CLOSE if before or word.text in self.closing else _Side.OPEN
         touches_before, touches_after = touch(self.doc, before, word), touch(self.doc, word, after)
         if word.text == "`":
             return _Side.OPEN if self.tokenised else _Side.APOSTROPHE
@@ -157,7 +166,7 @@ class _Reader:
             elided = before.text.lower().endswith(("s", "in")) or before.text.lower() in ("o", "an", "th")
             if after.text[0].isalnum() and (elided or (self.tokenised and after.text.islower())):
                 return _Side.APOSTROPHE
-        if word.text in _CLOSING:
+        if word.text in self.closing:
             return _Side.APOSTROPHE if single and touches_after and not touches_before else _Side.CLOSE
         if touches_before != touches_after:
             return _Side.CLOSE if touches_before else _Side.OPEN

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES, Word
+from anaphora.document import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, Word
 from anaphora.english import SPEECH_TAGS
 from anaphora.text import _lexicon
 
@@ -13,10 +13,10 @@ MAX_WORDS = 120
 """A longer run without a full stop is cut, so that a sentence fits the encoder's window."""
 
 _SHORTEST_PIECE = 20
-_ENDINGS = frozenset(".!?…。！？")
-_CLOSERS = CLOSING_QUOTES | {*")]}*_", "**", "__", "***"}
-_OPENERS = OPENING_QUOTES | {*"([*_", "**", "__", "***"}
-_CONTINUERS = frozenset({*",;:)]}%.!?", "--", "—"})
+_ENDINGS = frozenset(".!?…。！？｡।॥؟۔։።။។")
+_CLOSERS = CLOSING_QUOTES | {*")]}*_）", "**", "__", "***"}
+_OPENERS = OPENING_QUOTES | {*"([*_¿¡（", "**", "__", "***"}
+_CONTINUERS = frozenset({*",;:)]}%.!?，、と", "って", "--", "—"})
 _ITEM_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4}")
 _CITATION = re.compile(r"\s?\[\d[\d,–\- ]{0,20}\]")
 _PAUSES = {";": 6, ":": 5, "--": 4, "—": 4, "...": 4, "…": 4, ",": 2}
@@ -54,9 +54,12 @@ def _after_closers(text: str, words: Sequence[Word], index: int) -> int:
     while end < len(words):
         word, offset = words[end], words[end - 1].end
         hangs = word.start == offset or text[word.end : word.end + 1].isspace() or end + 1 == len(words)
-        if (word.text in _CLOSERS and hangs and (word.start == offset or word.text[0] not in "*_")) or (
-            word.text[0] >= "\U0001f300" and not word.text[0].isalnum()
-        ):
+        closes = word.text in _CLOSERS and hangs and (word.start == offset or word.text[0] not in "*_")
+        # German closes a quotation with the marks that open one in English and French.
+        closes = closes or (
+            word.text in QUOTES and word.start == offset and text[word.end : word.end + 1].isspace()
+        )
+        if closes or (word.text[0] >= "\U0001f300" and not word.text[0].isalnum()):
             end += 1
         elif word.text == "[" and (citation := _CITATION.match(text, offset)):
             while end < len(words) and words[end].start < citation.end():

@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from anaphora._sharing import shared
 from anaphora.document import Span, Word
 from anaphora.text import _lexicon
+
+WordFinder = Callable[[str, int, int], list[Word]]
+"""Is called like `find_words`."""
 
 
 def _any_of(words: frozenset[str]) -> str:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional
 
+from anaphora._files import atomic_write
 from anaphora.encoder import KEPT_NEURONS, EncoderSpec
 from anaphora.errors import InputError
 from anaphora.training._integers import IntegerProduct
@@ -22,6 +23,19 @@ _PRODUCTS = (*_ATTENTION, "attention.output.dense", "intermediate.dense", "outpu
 _SHIFT = "output.dense.shift"
 
 Weights = dict[str, Tensor]
+
+
+def shrink(adapters: Path, share: float, target: Path) -> None:
+    """Write adapters that make this `share` of the change.
+
+    Whole ones fit the training text too closely, and blunt the attention heads that were not being read.
+    """
+    tensors = {
+        name: value * share if name.endswith(".up") else value for name, value in load_file(adapters).items()
+    }
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(target, binary=True) as file:
+        file.write(save(tensors))
 
 
 class _Product(nn.Module):

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from anaphora.decoding import Thresholds
 from anaphora.document import Document
-from anaphora.encoder import EncoderSpec, pin
+from anaphora.encoder import Encoder, EncoderSpec, pin, prepare
 from anaphora.errors import InputError
-from anaphora.neural import ModelConfig
+from anaphora.neural import ModelConfig, encoder_folder
+from anaphora.text import ANY_LANGUAGE, AnyLanguage, WordFinder, find_words
 from anaphora.training import _corpora as corpora
 from anaphora.training._examples import tag_of
 from anaphora.training._lexicon import lexicon
@@ -33,6 +34,19 @@ def _with_heads(spec: EncoderSpec, heads: list[list[int]]) -> EncoderSpec:
     layers = max(spec.layers, *(layer for layer, _ in heads))
     outputs = spec.outputs or [spec.layers] * (layers > spec.layers)
     return replace(spec, layers=layers, outputs=outputs, heads=heads)
+
+
+def finder_of(recipe: Recipe, start: Path | None = None, source: Path | None = None) -> WordFinder:
+    """How the new model will find the words of raw text, and so how those of a raw corpus are found."""
+    old = ModelConfig.load(start) if start else None
+    if (old or recipe).language != ANY_LANGUAGE:
+        return find_words
+    if start and old:
+        built = encoder_folder(start, old, source)
+    else:
+        assert recipe.encoder is not None
+        built = prepare(pin(recipe.encoder, source), source)
+    return AnyLanguage(Encoder(built, threads=1).pieces)
 
 
 def configure(

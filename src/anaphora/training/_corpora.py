@@ -19,10 +19,12 @@ SCHEME = "scheme"
 """The chain attribute that marks the labels of a `same_text_as` corpus."""
 
 
-def read_corpus(path: Path, exclude: list[str] | None = None) -> list[Document]:
-    """The documents at `path`, each with words."""
+def read_corpus(
+    path: Path, exclude: list[str] | None = None, find: text.WordFinder = text.find_words
+) -> list[Document]:
+    """The documents at `path`, each with its own words, or else with those that `find` gives."""
     docs = [
-        text.align(doc)
+        text.align(doc, find)
         for doc in formats.read(path)
         if not any(fnmatch(str(doc.id), pattern) for pattern in exclude or ())
     ]
@@ -31,19 +33,21 @@ def read_corpus(path: Path, exclude: list[str] | None = None) -> list[Document]:
     return [doc for doc in docs if doc.words]
 
 
-def read_training(corpus: Corpus, others: list[Corpus], folder: Path) -> list[Document]:
+def read_training(
+    corpus: Corpus, others: list[Corpus], folder: Path, find: text.WordFinder
+) -> list[Document]:
     """A corpus's training documents, with the chains of the corpora that label the same text."""
     variants = corpus.variants + corpus.adapting_variants
     for name in {name for variant in variants for name in variant.replace("+", " ").split()}:
         if name not in VARIANTS:
             raise InputError(f"unknown variant {name!r} in the recipe; known are {', '.join(VARIANTS)}")
-    docs = read_corpus(folder / corpus.train, corpus.exclude)
+    docs = read_corpus(folder / corpus.train, corpus.exclude, find)
     for doc in docs:
         _anchor_by_links(doc)
         doc.source = {}
     for other in others:
         if other.same_text_as == corpus.scheme and not corpus.partial:
-            _lay_over(docs, other, folder / other.train)
+            _lay_over(docs, other, folder / other.train, find)
     return docs
 
 
@@ -62,8 +66,8 @@ def _anchor_by_links(doc: Document) -> None:
             mention.anchor = chain_at.get(tuple(owner))
 
 
-def _lay_over(docs: list[Document], corpus: Corpus, path: Path) -> None:
-    twins = {doc.id: doc for doc in read_corpus(path)}
+def _lay_over(docs: list[Document], corpus: Corpus, path: Path, find: text.WordFinder) -> None:
+    twins = {doc.id: doc for doc in read_corpus(path, find=find)}
     for doc in docs:
         twin = twins.get(doc.id)
         if twin is None or len(twin.words) != len(doc.words):
@@ -86,20 +90,20 @@ def _excerpts(doc: Document, rng: Random) -> Iterator[Document]:
     start = 0
     while start < len(doc.sentences):
         sentences = doc.sentences[start : start + rng.randint(1, 4)]
-        excerpt = _cut(doc, sentences)
-        linked = [chain for chain in excerpt.chains if len(chain.mentions) > 1]
-        usable = bool(linked) and not any(map(_is_nameless, excerpt.chains))
+        cut = excerpt(doc, sentences)
+        linked = [chain for chain in cut.chains if len(chain.mentions) > 1]
+        usable = bool(linked) and not any(map(_is_nameless, cut.chains))
         if usable:
-            yield excerpt
+            yield cut
         start += len(sentences) if usable else 1
 
 
 def _hard_excerpts(doc: Document, rng: Random) -> Iterator[Document]:
     """Short passages with the links that whole documents seldom have to make unaided."""
     for start in range(len(doc.sentences)):
-        excerpt = _cut(doc, doc.sentences[start : start + rng.randint(1, 2)])
-        if not any(map(_is_nameless, excerpt.chains)) and any(_is_hard(excerpt, c) for c in excerpt.chains):
-            yield excerpt
+        cut = excerpt(doc, doc.sentences[start : start + rng.randint(1, 2)])
+        if not any(map(_is_nameless, cut.chains)) and any(_is_hard(cut, c) for c in cut.chains):
+            yield cut
 
 
 def _is_hard(doc: Document, chain: Chain) -> bool:
@@ -118,7 +122,7 @@ def _is_nameless(chain: Chain) -> bool:
     return all(form is not None and form.paradigm.person == 3 for form in forms)
 
 
-def _cut(doc: Document, sentences: list[Sentence]) -> Document:
+def excerpt(doc: Document, sentences: list[Sentence]) -> Document:
     """The sentences as a document that keeps the whole text, so that character offsets hold."""
     first, end = sentences[0].first_word, sentences[-1].end_word
     words = [

@@ -46,7 +46,7 @@ def labelled_by(teacher: NeuralModel, preparer: Preparer, settings: Distil, data
     words, encoded = 0, teacher.encoded
     teacher.encoded = lambda window: known.get(window.tokens.tobytes()) or encoded(window)  # type: ignore[method-assign]
     while docs and words < settings.words:
-        doc = text.align(docs.pop().unlabelled())
+        doc = text.align(docs.pop().unlabelled(), teacher.find_words)
         scheme = schemes[len(docs) // 2 % len(schemes) * (len(docs) % 2)]
         example = preparer(doc, Corpus(scheme, settings.text), config.window, [scheme])
         if example is None:

@@ -14,7 +14,7 @@ from anaphora._files import atomic_write
 from anaphora.decoding import FIRST_SINGULAR, NONE, STATUSES
 from anaphora.document import ROOT, Chain, Document, Mention
 from anaphora.encoder import Encoded, Encoder, places
-from anaphora.neural import Layout, ModelConfig, Speller, Window, labels
+from anaphora.neural import ModelConfig, Speller, Window, labels
 from anaphora.training._corpora import SCHEME
 from anaphora.training._recipe import Corpus
 
@@ -91,7 +91,7 @@ class Preparer:
 
     def __call__(self, doc: Document, corpus: Corpus, window: int, schemes: list[str]) -> Example | None:
         """`schemes` are the corpus's own and those laid over it. None if there is nothing to read."""
-        windows = list(Layout(self.speller, window).windows(doc))
+        windows = list(self.config.layout(self.speller, window).windows(doc))
         if not windows:
             return None
         tokens = np.concatenate([window.tokens for window in windows])

@@ -70,7 +70,7 @@ def _samples(config: ModelConfig, encoder_width: int) -> dict[str, list[Sample]]
     }
     if heads:
         samples["attention"] = [*[real("subwords", heads, "size")] * 2, whole("mentions", 3)]
-        samples["links"].append(real(*pairs, 2 * heads + 1))
+        samples["links"] += [real(*pairs, 2 * heads + 1), real("mentions")]
     return samples
 
 

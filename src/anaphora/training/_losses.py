@@ -16,6 +16,7 @@ from anaphora.neural import (
     ModelConfig,
     attended,
     best_columns,
+    is_third,
     mention_features,
     mention_table,
     multi_hot,
@@ -37,6 +38,7 @@ WEIGHTS = {
     "link": 1.5,
     "pair": 1.5,
     "rough": 0.3,
+    "attention": 1.5,
     "type": 0.4,
     "status": 0.7,
     "anchor": 0.3,
@@ -161,7 +163,7 @@ class Step:
             shares & self.config.schemes[list(self.config.schemes)[scheme]].singletons, 0, scheme
         )
 
-        attention = self._attention(firsts, lasts, heads)
+        attention, third = self._attention(firsts, lasts, heads), is_third(table)
 
         def links(rows: np.ndarray, columns: np.ndarray) -> Tensor:
             i, j = self.tensor(rows), self.tensor(columns)
@@ -172,7 +174,14 @@ class Step:
                 mention_scores[i, None] + mention_scores[j],
             )
             scores: Tensor = self.network.links(
-                anaphor[i], antecedent, j, hot, *pairs, self.tensor(schemes[rows]), attention(rows, columns)
+                anaphor[i],
+                antecedent,
+                j,
+                hot,
+                *pairs,
+                self.tensor(schemes[rows]),
+                attention(rows, columns),
+                self.tensor(third[rows]),
             )
             return scores
 
@@ -192,6 +201,11 @@ class Step:
             allowed, right = (np.take_along_axis(mask, columns, 1) for mask in (allowed, right))
             scores = links(rows, columns)
             self._coreference(scores, columns, entity[columns], allowed, right)
+            window = firsts // self.batch.segments.shape[1]
+            nouns = allowed & (table["paradigm"][columns] == 0) & (window[rows, None] == window[columns])
+            chooses = (third[rows] > 0) & (nouns & right).any(axis=1)
+            if chooses.any() and (seen := attention(rows[chooses], columns[chooses])) is not None:
+                self._attention_alone(seen, nouns[chooses], right[chooses])
             # Against the dummy, the anchor scores also say whether a first mention is inferable at all.
             anchors = allowed & (entity[columns] == mentions["anchor"][rows, None]) & (entity[columns] >= 0)
             status = mentions["status"][rows]
@@ -239,6 +253,12 @@ class Step:
             return table.index_select(0, self.tensor(cells.ravel())).unflatten(0, cells.shape)
 
         return between
+
+    def _attention_alone(self, attention: Tensor, allowed: np.ndarray, right: np.ndarray) -> None:
+        """The loss of pronouns' choice among the noun phrases of their window, of which some are `right`."""
+        scores = self.network.links.by_attention(attention)[..., 0].masked_fill(self.tensor(~allowed), NEVER)
+        wanted = scores.masked_fill(self.tensor(~right), NEVER)
+        self.losses["attention"] += (scores.logsumexp(1) - wanted.logsumexp(1)).sum()
 
     def _coreference(
         self,

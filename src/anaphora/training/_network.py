@@ -260,6 +260,7 @@ class Links(nn.Module):
     """
 
     coreference: Tensor
+    ranking: Tensor
     rough_share: Tensor
 
     def __init__(self, config: ModelConfig, dropout: float) -> None:
@@ -273,15 +274,24 @@ class Links(nn.Module):
         if heads := len(config.encoder.heads):
             # From zero, so that a model that is given heads starts as it was.
             self.attention = _embedding(2 * heads + 1, self.pair + LINK_OUTPUTS, 0)
+            self.attended = _embedding(2 * heads + 1, 1, 0)
         self.scheme = _embedding(schemes, self.pair)
         self.second = nn.Linear(self.pair, self.pair // 2)
         self.output = nn.Linear(self.pair // 2, LINK_OUTPUTS)
         self.scheme_output = _embedding(schemes, self.pair // 2, 0)
         self.mention_weight = nn.Parameter(torch.full((schemes,), 0.5))
+        self.register_buffer("ranking", torch.tensor([1.0, 0.0, 0.0, 0.0]), persistent=False)
         self.register_buffer("coreference", torch.tensor([1.0, 1.0, 0.0, 0.0]), persistent=False)
         self.register_buffer(
             "rough_share", torch.tensor([0.0 if self.original else 0.5, 0, 0, 0]), persistent=False
         )
+
+    def by_attention(self, attention: Tensor) -> Tensor:
+        """[A, K, 1]: what attention alone says of a pronoun's antecedent.
+
+        It has a loss of its own, as the other scores soon fit the training text and leave it little to learn.
+        """
+        return attention @ (10 * self.attended)
 
     def forward(
         self,
@@ -294,8 +304,12 @@ class Links(nn.Module):
         mention_scores: Tensor,
         schemes: Tensor,
         attention: Tensor | None = None,
+        is_third: Tensor | None = None,
     ) -> Tensor:
-        """[A, K, LINK_OUTPUTS]. `mention_scores` is m(i) + m(j), as log-probabilities."""
+        """[A, K, LINK_OUTPUTS]. `mention_scores` is m(i) + m(j), as log-probabilities.
+
+        `is_third` [A] has a one for each pronoun in the third person.
+        """
         pair = self.pair
         if self.original:
             j = rows(antecedent, columns)
@@ -310,9 +324,10 @@ class Links(nn.Module):
             )
         hidden = hidden + 3 * self.features(features) + likeness[..., None] * self.likeness
         direct: Tensor | int = 0
-        if attention is not None:
+        if attention is not None and is_third is not None:
             hidden = hidden + attention @ (2 * self.attention[:, :pair])
-            direct = attention @ self.attention[:, pair:]
+            alone = self.by_attention(attention) * is_third[:, None, None] * self.ranking
+            direct = attention @ self.attention[:, pair:] + alone
         hidden = self.second(self.drop((hidden + rows(self.scheme, schemes)[:, None]).relu())).relu()
         own = hidden @ rows(self.scheme_output, schemes)[..., None]
         own = own + (mention_scores * rows(self.mention_weight, schemes)[:, None])[..., None]

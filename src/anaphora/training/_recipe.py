@@ -14,6 +14,7 @@ from anaphora.errors import InputError
 from anaphora.neural import Shape
 
 RECIPES = Path(__file__).with_name("recipes")
+STAGES = RECIPES / "stages"
 Objective = Literal["latent", "ranking", "pair", "entity"]
 _T = TypeVar("_T")
 
@@ -83,7 +84,8 @@ class Distil:
 class Recipe:
     """`start_from` names a model whose encoder, shape and weights the new one begins with.
 
-    `heads` replace those of that model's encoder, which is deepened to reach them.
+    It may be a recipe in `STAGES`, which is then run first. `heads` replace those of that model's encoder,
+    which is deepened to reach them. Of the change that its adapters make, `adapters_share` is kept.
     """
 
     corpus: list[Corpus]
@@ -100,6 +102,7 @@ class Recipe:
     dropout: float = 0.25
     words_per_step: int = 600
     heads: list[list[int]] = field(default_factory=list)
+    adapters_share: float = 1.0
 
     @classmethod
     def load(cls, name: str | Path) -> Recipe:
@@ -123,8 +126,8 @@ class Recipe:
                 raise ValueError("window must be from 32 to 400 subwords")
             if not (0 <= recipe.dropout < 1 and 0 <= recipe.adapt.dropout < 1):
                 raise ValueError("dropout must be from 0 to below 1")
-            if not 0 < recipe.adapt.neurons <= 1:
-                raise ValueError("adapt.neurons must be a share, above 0 and up to 1")
+            if not (0 < recipe.adapt.neurons <= 1 and 0 < recipe.adapters_share <= 1):
+                raise ValueError("adapt.neurons and adapters_share must be shares, above 0 and up to 1")
             for number, corpus in enumerate(recipe.corpus, 1):
                 epochs = corpus.epochs, corpus.adapting_epochs
                 if min(epochs) < 0 or not any(epochs):

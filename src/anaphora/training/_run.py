@@ -22,9 +22,9 @@ from anaphora.encoder import GRAPH, Encoder, EncoderSpec, checksum, download, pi
 from anaphora.errors import InputError
 from anaphora.neural import ADAPTERS, BUNDLED, CONFIG, WEIGHTS, ModelConfig, NeuralModel, encoder_folder
 from anaphora.training import _corpora as corpora
-from anaphora.training._adapters import Adapted
+from anaphora.training._adapters import Adapted, shrink
 from anaphora.training._batches import Variants, schedule
-from anaphora.training._configure import configure
+from anaphora.training._configure import configure, finder_of
 from anaphora.training._distil import Imitation, labelled_by
 from anaphora.training._encoding import encoded
 from anaphora.training._examples import Example, Preparer
@@ -33,7 +33,7 @@ from anaphora.training._loop import Trainer, loss_of
 from anaphora.training._network import Network
 from anaphora.training._origin import origin
 from anaphora.training._pruning import prune
-from anaphora.training._recipe import Corpus, Distil, Recipe
+from anaphora.training._recipe import STAGES, Corpus, Distil, Recipe
 from anaphora.training._student import Student
 from anaphora.training._tuning import dev_sets, tune
 from anaphora.training._weights import load_weights
@@ -66,7 +66,22 @@ def train(
     if threads:
         torch.set_num_threads(threads)
     dev_sets(recipe, data)  # A bad one should not come to light after the training.
-    run = _Run(recipe, data, work, threads, encoder_source, progress)
+    if (stage := STAGES / f"{recipe.start_from}.toml") in STAGES.iterdir():
+        start: Path | None = work / stage.stem
+        if not (work / stage.stem / CONFIG).is_file():
+            _log.info("Training %s first", stage.stem)
+            train(
+                Recipe.load(stage),
+                data,
+                work / stage.stem,
+                work,
+                threads=threads,
+                encoder_source=encoder_source,
+                progress=progress,
+            )
+    else:
+        start = model_folder(recipe.start_from) if recipe.start_from else None
+    run = _Run(recipe, start, data, work, threads, encoder_source, progress)
     folder = run.model()
     scores = tune(folder, recipe, data, threads=threads, source=encoder_source)
     for path in sorted(filter(Path.is_file, folder.rglob("*")), key=lambda path: path.name == CONFIG):
@@ -81,18 +96,32 @@ class _Run:
     """Trains the networks over the frozen encoder, and then the encoder along with them."""
 
     def __init__(
-        self, recipe: Recipe, data: Path, work: Path, threads: int | None, source: Path | None, progress: bool
+        self,
+        recipe: Recipe,
+        start: Path | None,
+        data: Path,
+        work: Path,
+        threads: int | None,
+        source: Path | None,
+        progress: bool,
     ) -> None:
-        self.recipe, self.data, self.work = recipe, data, work
-        self.start = model_folder(recipe.start_from) if recipe.start_from else None
+        self.recipe, self.start, self.data, self.work = recipe, start, data, work
         self.threads, self.source, self.progress = threads, source, progress
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         main = [corpus for corpus in recipe.corpus if corpus.same_text_as is None]
-        documents = [corpora.read_training(corpus, recipe.corpus, data) for corpus in main]
+        find = finder_of(recipe, self.start, source)
+        documents = [corpora.read_training(corpus, recipe.corpus, data, find) for corpus in main]
         self.config = configure(recipe, main, documents, self.start, source)
         if self.config.encoder.bundled and any(corpus.adapting_epochs for corpus in main):
             raise InputError(f"the encoder of {recipe.start_from} takes no adapters; use no adapting_epochs")
-        self.built = encoder_folder(self.start or work, self.config, source)
+        self.adapters = (start or work) / ADAPTERS
+        if recipe.adapters_share < 1:
+            if not self.config.encoder.adapters:
+                raise InputError("adapters_share needs start_from, and a model that has adapters")
+            shrunk = work / f"adapters-{self.config.encoder.adapters[:10]}-{recipe.adapters_share}" / ADAPTERS
+            shrink(self.adapters, recipe.adapters_share, shrunk)
+            self.adapters, self.config.encoder = shrunk, pin(self.config.encoder, source, shrunk)
+        self.built = encoder_folder(self.adapters.parent, self.config, source)
         self.preparer = Preparer(self.config, Encoder(self.built, threads), work / "states")
         self.corpora = list(zip(main, documents, strict=True))
         labels = self.config.tags, self.config.relations, self.config.entity_types
@@ -183,7 +212,9 @@ class _Run:
             order = [old.index(scheme) if scheme in old else 0 for scheme in self.config.schemes]
             weights = load_weights(self.start)
             if before.encoder.heads != self.config.encoder.heads:
-                weights["links.attention"] = network.links.attention
+                weights |= {
+                    f"links.{name}": getattr(network.links, name) for name in ("attention", "attended")
+                }
             network.load_state_dict(
                 {n: w[order] if n in Network.BY_SCHEME else w for n, w in weights.items()}
             )
@@ -203,7 +234,7 @@ class _Run:
             spec,
             rank=adapt.rank,
             frozen=adapt.frozen,
-            start=self.start / ADAPTERS if self.start and spec.adapters else None,
+            start=self.adapters if spec.adapters else None,
         )
         network.to(self.device)
         is_same = (spec.outputs or [spec.layers]) == (old.outputs or [old.layers])
@@ -250,8 +281,8 @@ class _Run:
             self.config.encoder = replace(
                 self.config.encoder, sha256={GRAPH: checksum(folder / BUNDLED / GRAPH)}
             )
-        elif self.start and self.config.encoder.adapters:
-            shutil.copyfile(self.start / ADAPTERS, folder / ADAPTERS)
+        elif self.config.encoder.adapters:
+            shutil.copyfile(self.adapters, folder / ADAPTERS)
         elif self.start and self.config.encoder.bundled:
             shutil.copytree(self.start / BUNDLED, folder / BUNDLED, dirs_exist_ok=True)
 

@@ -28,6 +28,7 @@ from anaphora.encoder import Encoded, Encoder
 from anaphora.english import Tree
 from anaphora.evaluation import Aligned, link_outcomes
 from anaphora.neural import ModelConfig, NeuralModel, encoder_folder
+from anaphora.text import WordFinder, find_words
 from anaphora.training._corpora import read_corpus, variant
 from anaphora.training._cue_fitting import Sample, fit_cues
 from anaphora.training._recipe import Recipe
@@ -42,7 +43,7 @@ _STEPS = {
     "singleton": (0.08, 0.1, 0.8),
 }
 _VARIANTS = {"": 1.0, "singular-they+share-surname": 0.5, "neopronouns+acronyms": 0.25, "excerpts": 0.25}
-"""Copies in which the rarer cues occur, and how much each counts."""
+"""Copies in which the rarer cues of English occur, and how much each counts."""
 
 _LEAST_GAIN = 0.0005
 _FEWEST_TO_CALIBRATE = 200
@@ -85,7 +86,7 @@ class _DevSet:
     def samples(self, exclude: Sequence[str]) -> Iterator[Sample]:
         for key in self.gold:
             if not any(fnmatch(str(key.id), pattern) for pattern in exclude):
-                for name, weight in _VARIANTS.items():
+                for name, weight in _VARIANTS.items() if self.model.language == "en" else [("", 1.0)]:
                     for copy in variant(key, name, Random(f"{key.id} {name}")):
                         yield Sample(self.scheme, copy, self.score(copy), weight)
 
@@ -183,8 +184,8 @@ def _calibrate(dev: _DevSet) -> None:
             setattr(dev.thresholds, name, fit_logistic(inputs, outcomes).round(4).tolist())
 
 
-def dev_sets(recipe: Recipe, data: Path) -> dict[str, list[Document]]:
-    return {c.scheme: read_corpus(data / c.dev) for c in recipe.corpus if c.dev and not c.partial}
+def dev_sets(recipe: Recipe, data: Path, find: WordFinder = find_words) -> dict[str, list[Document]]:
+    return {c.scheme: read_corpus(data / c.dev, find=find) for c in recipe.corpus if c.dev and not c.partial}
 
 
 def tune(
@@ -196,9 +197,9 @@ def tune(
     """
     config = ModelConfig.load(folder)
     encoder = Encoder(encoder_folder(folder, config, source), threads)
-    gold = dev_sets(recipe, data)
     exclude = [pattern for corpus in recipe.corpus for pattern in corpus.exclude]
     model = NeuralModel(folder, config, encoder, threads)
+    gold = dev_sets(recipe, data, model.find_words)
     remembered = cache(encoder)
 
     def encode(words: Sequence[Sequence[int]]) -> Encoded:

@@ -2,7 +2,7 @@
 
 from labels._entities import document, documents
 from labels._judging import agreements, mistakes
-from labels._kinds import written_kinds
+from labels._kinds import passages, written_kinds, written_languages
 from labels._sampler import training_text
 from labels._sheets import check, sheet
 from labels._store import Expression, Label, Passage, checksum, labelled
@@ -18,7 +18,9 @@ __all__ = [
     "documents",
     "labelled",
     "mistakes",
+    "passages",
     "sheet",
     "training_text",
     "written_kinds",
+    "written_languages",
 ]

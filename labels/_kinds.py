@@ -1,13 +1,14 @@
-"""The model-written passages in `kinds/`, whose labels stand in the text. README.md has the notation."""
+"""The model-written passages in `kinds/` and `languages/`. README.md has the notation of their labels."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from anaphora import Chain, Document, InputError, Mention
 from anaphora.document import Status
-from anaphora.text import align
+from anaphora.text import WordFinder, align, find_words
 from labels._sources import HOME
 
 _MARK = re.compile(r"\[|\|(\d+)(?:([<=!*])([\d+]*))?\]")
@@ -15,7 +16,7 @@ _STATUSES: dict[str, Status] = {"<": "inferable", "=": "inferable", "!": "unused
 _DEV_EVERY = 12
 
 
-def parsed(line: str, name: str) -> Document:
+def parsed(line: str, name: str, find: WordFinder = find_words) -> Document:
     """One passage. Every mention of a marked entity is marked, so each knows its nearest antecedent."""
     line, text, opened, at = line.replace("\\n", "\n"), "", [], 0
     chains: dict[int, Chain] = {}
@@ -46,17 +47,33 @@ def parsed(line: str, name: str) -> Document:
         chain.mentions.sort(key=lambda mention: (mention.start, -mention.end))
         if not {*chain.members, *(m.anchor for m in chain.mentions)} <= {None, *chains} - {chain.id}:
             raise InputError(f"entity {chain.id} points to one that is not marked", name)
-    return align(Document(text, name, list(chains.values())))
+    return align(Document(text, name, list(chains.values())), find)
 
 
 def written_kinds(split: str) -> Iterator[Document]:
     """The passages of `train` or `dev`, with their kind in `meta`."""
-    for path in sorted((HOME / "kinds").glob("*.txt")):
-        kind = ""
-        for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
-            if line.startswith("# "):
-                kind = line[2:]
-            elif line and (number % _DEV_EVERY == 0) == (split == "dev"):
-                doc = parsed(line, f"{path.name}:{number}")
-                doc.meta["kind"] = kind
-                yield doc
+    return _written("kinds", split, find_words)
+
+
+def written_languages(split: str, find: WordFinder) -> Iterator[Document]:
+    """Likewise those in other languages, in which every mention is marked. An id starts with the language."""
+    return _written("languages", split, find)
+
+
+def _written(folder: str, split: str, find: WordFinder) -> Iterator[Document]:
+    for path in sorted((HOME / folder).glob("*.txt")):
+        yield from passages(path, find, lambda line: (line % _DEV_EVERY == 0) == (split == "dev"))
+
+
+def passages(
+    path: Path, find: WordFinder = find_words, wanted: Callable[[int], bool] = bool
+) -> Iterator[Document]:
+    """Those of one file, on the lines whose numbers are `wanted`."""
+    kind = ""
+    for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
+        if line.startswith("# "):
+            kind = line[2:]
+        elif line and wanted(number):
+            doc = parsed(line, f"{path.name}:{number}", find)
+            doc.meta["kind"] = kind
+            yield doc

@@ -24,7 +24,7 @@ def main() -> None:
     named = {row[0]: row[1:] for row in reversed(table)}
     *speeds, peer = map(float, named["Words per CPU-second"])
     figure, axes = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
-    for model, speed, score in zip(named["Dev set"], speeds, map(float, named["GUM"]), strict=True):
+    for model, speed, score in zip(named["Dev set"], speeds, map(float, named["GUM"]), strict=False):
         axes.plot(speed, score, "o")
         axes.annotate(model, (speed, score), xytext=(6, 2), textcoords="offset points")
     axes.axvline(peer, color="grey", linestyle="--", label="fastcoref (speed only)")

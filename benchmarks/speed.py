@@ -39,7 +39,7 @@ def peer_seconds(peer: subprocess.Popen[str], text: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus")
-    parser.add_argument("--models", nargs="+", default=["tiny", "fast", "accurate"])
+    parser.add_argument("--models", nargs="+", default=["tiny", "fast", "accurate", "multilingual"])
     parser.add_argument("--peer", metavar="PYTHON")
     args = parser.parse_args()
     texts = [doc.text for doc in formats.read(args.corpus)]

@@ -21,6 +21,7 @@ from anaphora.training import Recipe, excerpt, finder_of
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import labels
 from scripts.languages import brackets, japanese, tables
+from scripts.languages.word_order import modifiers_after
 
 _PART = 1200  # words
 _DUTCH_RELATIVES = ("VNW[betr", "VNW[vb")
@@ -73,13 +74,17 @@ _CORPORA: dict[str, tuple[str, Reader, int | None, int | None]] = {
     "openboek": ("nl_openboek", lambda path, _: formats.read(path), None, None),
     "openboek-gum": ("nl_openboek", lambda path, _: without_relatives(formats.read(path)), None, 0),
     "gerdracor": ("de_gerdracor", tables.gerdracor, 80_000, None),
+    "gerdracor-more": ("de_gerdracor", tables.gerdracor, 240_000, 0),
     "democrat": ("fr_democrat", tables.democrat, 45_000, None),
+    "democrat-more": ("fr_democrat", tables.democrat, None, 0),
     "fr-litbank": ("fr_litbank", brackets.french_litbank, 35_000, None),
     "indocoref": ("id_indocoref", brackets.indocoref, 20_000, 5_000),
     "wac": ("ja_wac", japanese.wikipedia, 35_000, None),
     "koconovel": ("ko_koconovel", tables.koconovel, 30_000, 5_000),
     "fullstack": ("lv_fullstack", tables.fullstack, 35_000, 5_000),
     "korkor": ("hu_korkor", tables.korkor, None, None),
+    "gum-reordered": ("gum", lambda path, _: map(modifiers_after, formats.read(path)), 90_000, 0),
+    "narc-reordered": ("no_narc", lambda path, _: map(modifiers_after, formats.read(path)), 50_000, 0),
 }
 
 
@@ -88,7 +93,7 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("names", nargs="*", help="only these")
     args = parser.parse_args()
-    find, folder = finder_of(Recipe.load("multilingual")), args.corpora / "derived"
+    find, folder = finder_of(Recipe.load("stages/eleven-languages")), args.corpora / "derived"
     folder.mkdir(exist_ok=True)
     for name in args.names or [*_CORPORA, "written"]:
         if name == "written":

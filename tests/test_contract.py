@@ -54,9 +54,9 @@ def test_every_architecture_ships():
 
 
 def test_a_plain_pronoun_is_resolved_and_rewritten(model):
-    doc = model("Marta sold her bicycle.")
+    doc = model("Marta lost her bicycle.")
     assert groups(doc) == [["Marta", "her"]]
-    assert anaphora.rewrite(doc).text == "Marta sold Marta's bicycle."
+    assert anaphora.rewrite(doc).text == "Marta lost Marta's bicycle."
 
 
 def test_results_are_well_formed_in_every_scheme(model):
@@ -131,12 +131,16 @@ def test_a_link_can_be_explained(model):
     assert (best.mention.text, best.chosen) == ("Marta", True)
 
 
-def test_wrong_input_is_refused_and_another_language_warned_of(model):
+def test_wrong_input_is_refused(model):
     with pytest.raises(InputError, match="cannot resolve a bytes"):
         model(b"Marta")
-    with pytest.warns(AnaphoraWarning, match="the model is for English"):
+
+
+@pytest.mark.parametrize("model", [name for name in MODELS if name != "multilingual"], indirect=True)
+def test_an_english_model_names_the_one_for_other_languages(model):
+    with pytest.warns(AnaphoraWarning, match="the model is for English.*multilingual"):
         model.conversation().add("Ana", "Марта продала свой велосипед, потому что никогда на нём не ездила.")
-    with pytest.warns(AnaphoraWarning, match="the model is for English"):
+    with pytest.warns(AnaphoraWarning, match="the model is for English.*multilingual"):
         model("Марта продала свой велосипед, потому что она никогда на нём не ездила по городу.")
 
 

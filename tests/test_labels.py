@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from anaphora import Chain, Document, InputError, Mention
-from anaphora.text import align
+from anaphora.text import align, find_words
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import labels
@@ -91,6 +91,12 @@ def test_marks_that_do_not_add_up_are_refused(line):
 def test_the_written_kinds_share_no_passage_between_the_splits():
     train, dev = ({doc.text for doc in labels.written_kinds(split)} for split in ("train", "dev"))
     assert dev and train and not train & dev
+
+
+def test_the_written_languages_are_well_marked_and_share_no_passage_between_the_splits():
+    train, dev = (list(labels.written_languages(split, find_words)) for split in ("train", "dev"))
+    assert {doc.id[:2] for doc in train} == {doc.id[:2] for doc in dev}
+    assert not {doc.text for doc in train} & {doc.text for doc in dev}
 
 
 @pytest.mark.parametrize(("answers", "count"), [("2 a pump|4 pump<2", 2), ("2 a pump|4 pump<2 =2", 1)])

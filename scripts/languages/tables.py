@@ -49,9 +49,9 @@ def _conll(text: str, word: int, speaker: int | None) -> Iterator[Document]:
 
 
 def gerdracor(folder: Path, _: object) -> Iterator[Document]:
-    """The speakers' headings are in the text, so every other act goes without its column of speakers."""
+    """The speakers' headings are in the text, so every other training act goes without its speakers."""
     for number, (_name, text) in enumerate(archived(folder, ".conll")):
-        yield from _conll(text, 3, None if number % 2 else 9)
+        yield from _conll(text, 3, None if number % 2 and folder.name == "train" else 9)
 
 
 def democrat(folder: Path, _: object) -> Iterator[Document]:

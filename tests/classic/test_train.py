@@ -129,7 +129,7 @@ def test_the_check_names_what_is_wrong(folder, capsys):
         ("train.conllu --architecture entity --epochs 2", "--epochs is for neural models"),
         ("train.conllu --architecture entity --objective closest", "no objective 'closest'"),
         ("train.conllu --architecture entity --start-from fast", "cannot start from fast"),
-        ("train.conllu --start-from fast --language nb", "leave out --start-from"),
+        ("train.conllu --start-from fast --language nb", "start from multilingual"),
         ("train.conllu --architecture entity -o train.conllu", "not a model folder"),
     ],
 )

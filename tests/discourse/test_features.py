@@ -94,8 +94,9 @@ def test_another_language_gets_no_english_rules():
     doc = written("[a Kari/NNP/nsubj>lege ] er/VBZ/cop>lege [a lege/NN ]", "[b I/NN ]")
     doc.words[0].feats = "Gender=Fem|Number=Sing"
     describe(doc, english=False)
-    assert texts(doc) == [["Kari", "lege"], ["I"]]
+    assert texts(doc) == [["Kari"], ["I"]]
     kari = doc.chains[0]
+    assert kari.descriptions == ["lege"]
     assert (kari.name, kari.number, kari.gender, kari.mentions[0].status) == (
         "Kari",
         "singular",

@@ -52,3 +52,14 @@ def test_what_does_not_refer(resolver):
     listed = [(phrase.text, phrase.reason) for phrase in doc.non_referring]
     assert listed == [("It", "expletive"), ("You", "generic"), ("you", "generic")]
     assert not any(mention.form == "pronoun" for mention in doc.mentions)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "statuses"),
+    [
+        ("I went to a wedding on Saturday. The bride was late.", "The bride", {"inferable"}),
+        ("Have you seen the Rothko exhibition?", "the Rothko exhibition", {"unused", "inferable"}),
+    ],
+)
+def test_a_definite_first_mention_is_not_brand_new(resolver, text, phrase, statuses):
+    assert {mention.text: mention.status for mention in resolver(text).mentions}[phrase] in statuses

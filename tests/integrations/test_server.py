@@ -268,9 +268,9 @@ def test_every_option_is_a_field_with_the_same_default(description, function, bo
 
 
 def test_passages_have_their_context_as_described(real, description):
-    body = {"text": "# Leith\n\nMarta repairs bicycles.\n\nShe is old.", "format": "markdown", "size": 35}
+    body = {"text": "# Shops\n\nMarta repairs bicycles.\n\nShe is old.", "format": "markdown", "size": 35}
     last = real("/chunk", body | {"keywords": False})[1]["chunks"][-1]
-    assert last["contextualized"].split() == ["Leith", "Marta", "is", "old."]
+    assert last["contextualized"].split() == ["Shops", "Marta", "is", "old."]
     assert set(last) == {"format", *description["components"]["schemas"]["Chunk"]["properties"]}
     assert real("/chunk", body | {"pronouns": False})[1]["chunks"][-1]["text"] == "She is old."
 

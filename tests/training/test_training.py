@@ -205,17 +205,34 @@ def test_adapters_are_merged_into_the_encoder_that_runs(folder, monkeypatch, neu
             assert (got - wanted).norm() < (got - other).norm() / 2
 
 
-def test_a_model_can_be_given_attention_heads(folder):
-    (folder / "recipe.toml").write_text(RECIPE.replace(f"layers = {LAYERS}", "layers = 1"))
-    run(folder, "first")
+def test_a_stage_is_trained_first_and_then_given_heads(folder, monkeypatch):
+    (folder / "stages").mkdir()
+    (folder / "stages/first.toml").write_text(RECIPE.replace(f"layers = {LAYERS}", "layers = 1"))
+    monkeypatch.setattr("anaphora.training._run.STAGES", folder / "stages")
     (folder / "more.toml").write_text(
-        f"start_from = '{folder / 'first'}'\nheads = [[0, 1], [1, 0]]\n"
+        "start_from = 'first'\nheads = [[0, 1], [1, 0]]\n"
         "[[corpus]]\nscheme = 'toy'\ntrain = 'train.jsonl'\nepochs = 2\n"
     )
     run(folder, "second", Recipe.load(folder / "more.toml"))
+    assert ModelConfig.load(folder / "second-work/first").encoder.heads == []
     assert ModelConfig.load(folder / "second").encoder.layers == 1
     assert load_weights(folder / "second")["links.attention"].any(dim=1).all()
     assert chains(folder / "second", "Eva met Jo. Then she left.") == [["Eva", "she"], ["Jo"]]
+
+
+def test_a_model_keeps_a_share_of_the_adapters_that_it_starts_from(folder):
+    recipe = Recipe.load(folder / "recipe.toml")
+    recipe.corpus[0].epochs, recipe.corpus[0].adapting_epochs = 1, 1
+    run(folder, "first", recipe)
+    recipe.corpus[0].adapting_epochs = 0
+    run(folder, "second", replace(recipe, encoder=None, start_from=str(folder / "first"), adapters_share=0.5))
+    whole, kept = (load_file(folder / name / ADAPTERS) for name in ("first", "second"))
+    for name in (name.removesuffix("up") for name in whole if name.endswith(".up")):
+        change, part = (each[f"{name}up"].float() @ each[f"{name}down"].float() for each in (whole, kept))
+        assert (part - change / 2).norm() < change.norm() / 100
+    assert anaphora.load(folder / "second")("Eva left.").words
+    with pytest.raises(InputError, match="adapters_share needs start_from"):
+        run(folder, "third", replace(recipe, adapters_share=0.5))
 
 
 def test_a_partial_corpus_teaches_holding_back_only_where_it_gives_the_nearest_antecedent():
@@ -287,7 +304,18 @@ def test_a_folder_of_other_files_is_not_overwritten(folder):
         run(folder, "base")
 
 
-@pytest.mark.parametrize("name", ["fast", "accurate", "tiny"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "fast",
+        "accurate",
+        "tiny",
+        "multilingual",
+        "stages/six-layers",
+        "stages/ten-layers",
+        "stages/eleven-languages",
+    ],
+)
 def test_the_shipped_recipes_leave_out_non_commercial_genres(name):
     excluded = Recipe.load(name).corpus[0].exclude
     assert {f"GUM_{genre}_*" for genre in ("essay", "fiction", "letter", "podcast", "whow")} <= set(excluded)

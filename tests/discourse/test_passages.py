@@ -1,5 +1,7 @@
 """The discourse model on raw text, with the shipped model."""
 
+import pytest
+
 import anaphora
 
 TARN = (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import mmap
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from anaphora.encoder._spec import EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER
 from anaphora.encoder._sums import verify
 from anaphora.errors import ModelError
 
+_LARGE_TABLE = 50_000_000  # bytes
 _PROBE = "The keeper wound her lamp at dusk , and it shone for 9 hours .".split()
 
 
@@ -93,6 +95,9 @@ class Encoder:
         one, other = halves(ids)
         embeddings, blended = self._embeddings[one].astype(np.float32), one != other
         embeddings[blended] = (embeddings[blended] + self._embeddings[other[blended]]) / 2
+        if self._embeddings.nbytes > _LARGE_TABLE and hasattr(mmap, "MADV_DONTNEED"):
+            # The system maps whole blocks around each row, which would soon be the whole table.
+            self._embeddings.base.madvise(mmap.MADV_DONTNEED)
         inputs = {"embeddings": embeddings[None], "positions": np.arange(len(ids), dtype=np.int64)}
         return list(self._session.run(None, inputs))
 

@@ -22,9 +22,9 @@ def rows() -> list[list[str]]:
 def main() -> None:
     table = rows()
     named = {row[0]: row[1:] for row in reversed(table)}
-    *speeds, peer = map(float, named["Words per CPU-second"])
+    *speeds, _multilingual, peer = map(float, named["Words per CPU-second"])
     figure, axes = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
-    for model, speed, score in zip(named["Dev set"], speeds, map(float, named["GUM"]), strict=False):
+    for model, speed, score in zip(named["Dev set"], speeds, map(float, named["GUM"]), strict=True):
         axes.plot(speed, score, "o")
         axes.annotate(model, (speed, score), xytext=(6, 2), textcoords="offset points")
     axes.axvline(peer, color="grey", linestyle="--", label="fastcoref (speed only)")

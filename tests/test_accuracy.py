@@ -13,7 +13,7 @@ FLOORS = {
     "accurate": (76, 81),
     "fast": (75.5, 79.5),
     "tiny": (72.3, 75.5),
-    "multilingual": (73.5,),
+    "multilingual": (74.5,),
     "entity": (75.4,),
     "mention-pair": (71.3,),
     "mention-rank": (74.4,),

@@ -13,6 +13,7 @@ from anaphora._serial import from_dict, to_dict
 from anaphora.document import ROOT
 
 MODELS = sorted(path.parent.name for path in SHIPPED.glob("*/model.json"))
+ENGLISH = [name for name in MODELS if name != "multilingual"]
 STORY = (
     "Marta Quill sold her bicycle to a neighbour 🚲. He paid for it on Monday.\r\n\r\n"
     '"I shall miss the old thing," Marta said. It was raining when she walked home.'
@@ -53,10 +54,14 @@ def test_every_architecture_ships():
     assert {"fast", "rules", "mention-pair", "mention-rank", "entity"} <= set(MODELS)
 
 
-def test_a_plain_pronoun_is_resolved_and_rewritten(model):
-    doc = model("Marta lost her bicycle.")
+@pytest.mark.parametrize(
+    ("model", "verb"), [*((name, "sold") for name in ENGLISH), ("multilingual", "lost")], indirect=["model"]
+)
+def test_a_plain_pronoun_is_resolved_and_rewritten(model, verb):
+    """With *sold*, `multilingual` is too unsure of the link to rewrite it."""
+    doc = model(f"Marta {verb} her bicycle.")
     assert groups(doc) == [["Marta", "her"]]
-    assert anaphora.rewrite(doc).text == "Marta lost Marta's bicycle."
+    assert anaphora.rewrite(doc).text == f"Marta {verb} Marta's bicycle."
 
 
 def test_results_are_well_formed_in_every_scheme(model):
@@ -136,7 +141,7 @@ def test_wrong_input_is_refused(model):
         model(b"Marta")
 
 
-@pytest.mark.parametrize("model", [name for name in MODELS if name != "multilingual"], indirect=True)
+@pytest.mark.parametrize("model", ENGLISH, indirect=True)
 def test_an_english_model_names_the_one_for_other_languages(model):
     with pytest.warns(AnaphoraWarning, match="the model is for English.*multilingual"):
         model.conversation().add("Ana", "Марта продала свой велосипед, потому что никогда на нём не ездила.")

@@ -119,6 +119,17 @@ def test_a_result_depends_on_no_other_text_or_thread(resolver):
     assert list(anaphora.load(threads=2).pipe(texts)) == alone
 
 
+def test_a_book_is_the_same_when_threads_take_whole_windows(tmp_path, monkeypatch):
+    monkeypatch.setattr("anaphora.neural._reading._LONG", 500)
+    book = "\n\n".join(STORY.replace("Monday", f"day {day}") for day in range(60))
+    folder = shutil.copytree(model_folder("tiny"), tmp_path / "model")
+    threaded = anaphora.load(folder, threads=3)
+    assert threaded(book) == anaphora.load("tiny", threads=1)(book)
+    (folder / "encoder/encoder.onnx").unlink()
+    with pytest.raises(ModelError, match="load the model again"):
+        threaded(book)
+
+
 def test_pipe_is_lazy(resolver):
     def texts():
         yield STORY

@@ -26,6 +26,5 @@ from ._pool import Session as Session, Worker as Worker, WorkerLost as WorkerLos
 from ._process import (
     ProcessWorker as ProcessWorker,
     take_standard_input as take_standard_input,
-    usable_cores as usable_cores,
 )
 from ._schedule import Results as Results, here as here, spread as spread

@@ -23,15 +23,6 @@ _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREAD
 _PROGRAM = f"import signal; signal.signal(2, signal.SIG_IGN); from {__name__} import serve; serve()"
 
 
-def usable_cores() -> int:
-    """The cores that this process may use, within a container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text("ascii").split())
-        cores = min(cores, -(-quota // period))
-    return cores
-
-
 class ProcessWorker:
     def __init__(self) -> None:
         path = os.pathsep.join(folder or os.curdir for folder in sys.path)

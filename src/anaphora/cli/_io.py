@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from anaphora import formats
+from anaphora._cores import usable_cores
 from anaphora._files import atomic_write, check_encoding, check_not_input
 from anaphora.batch import (
     PARQUET,
@@ -39,7 +40,6 @@ from anaphora.batch import (
     here,
     spread,
     take_standard_input,
-    usable_cores,
 )
 from anaphora.cli import _known
 from anaphora.cli._console import Terminal, complain

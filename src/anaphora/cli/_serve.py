@@ -12,7 +12,7 @@ import warnings
 from pathlib import Path
 
 import anaphora
-from anaphora.batch import usable_cores
+from anaphora._cores import usable_cores
 from anaphora.cli import _io
 from anaphora.cli._progress import say
 from anaphora.errors import AnaphoraWarning, InputError

@@ -19,6 +19,7 @@ from anaphora.decoding._scores import (
     FIRST_PLURAL,
     FIRST_SINGULAR,
     GENDER_CODES,
+    LINK,
     NONE,
     RELATIVE,
     SCORED,

@@ -43,9 +43,11 @@ RELATIVE = np.dtype(
 
 EXPLETIVE = np.dtype([("word", np.int32), ("odds", np.float32)])
 
+_NO_LINK = np.array([(NONE, -np.inf, 0)], LINK)
+
 
 def no_links(mentions: int, width: int) -> np.ndarray:
-    return np.array([(NONE, -np.inf, 0)], LINK).repeat(mentions * width).reshape(mentions, width)
+    return _NO_LINK.repeat(mentions * width).reshape(mentions, width)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import mmap
 from collections.abc import Sequence
@@ -45,13 +46,14 @@ class Encoded(NamedTuple):
 def places(lengths: np.ndarray) -> np.ndarray:
     """`Encoded.places` for words of so many subwords. Place 0 is the start mark."""
     ends = lengths.cumsum() + 1
-    return np.stack([ends - lengths, ends], axis=1)
+    return np.array([ends - lengths, ends]).T
 
 
 class Encoder:
     """Turns the words of one window into vectors. Safe to share between threads."""
 
     def __init__(self, folder: Path, threads: int | None = None, device: str = "cpu") -> None:
+        self.device, self._graph = device, folder.absolute() / GRAPH
         advice = "copy or install it again, or if it is in the cache, delete this folder to build it again"
         try:
             verify(folder)
@@ -62,7 +64,7 @@ class Encoder:
             self.width: int = manifest["width"]
             self.capacity: int = manifest["positions"] - 2
             self._first, self._last = manifest["first_id"], manifest["last_id"]
-            self._session = open_session(folder / GRAPH, threads, device)
+            self._session = open_session(self._graph, threads, device)
             tokenizer: Any = Tokenizer.from_file(str(folder / TOKENIZER))
             self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
         except ModelError:
@@ -76,6 +78,15 @@ class Encoder:
         tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self.subwords = lru_cache(maxsize=50_000)(partial(_subwords, tokenizer))
         self._spelling = tokenizer.id_to_token
+
+    def on_one_thread(self) -> Encoder:
+        """A twin on the CPU for threads that each take whole windows, which is quicker than sharing one."""
+        twin = copy.copy(self)
+        try:
+            twin._session = open_session(self._graph, 1)
+        except Exception as error:  # ONNX Runtime raises bare Exceptions
+            raise ModelError(f"{self._graph}: can no longer be read; load the model again") from error
+        return twin
 
     def pieces(self, text: str) -> list[str]:
         """The subwords of a text, as the vocabulary spells them."""
@@ -93,8 +104,9 @@ class Encoder:
         """
         ids = np.array([self._first, *(subword for word in words for subword in word), self._last], np.int64)
         one, other = halves(ids)
-        embeddings, blended = self._embeddings[one].astype(np.float32), one != other
-        embeddings[blended] = (embeddings[blended] + self._embeddings[other[blended]]) / 2
+        embeddings, blended = np.asarray(self._embeddings)[one].astype(np.float32), one != other
+        if blended.any():
+            embeddings[blended] = (embeddings[blended] + self._embeddings[other[blended]]) / 2
         if self._embeddings.nbytes > _LARGE_TABLE and hasattr(mmap, "MADV_DONTNEED"):
             # The system maps whole blocks around each row, which would soon be the whole table.
             self._embeddings.base.madvise(mmap.MADV_DONTNEED)

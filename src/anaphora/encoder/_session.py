@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 from weakref import WeakSet
 
+from anaphora._cores import thread_count
 from anaphora.errors import InputError, ModelError
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
@@ -62,9 +63,7 @@ def _start(graph: str | bytes, threads: int | None, device: str) -> Any:
     onnxruntime = import_onnxruntime()
     complaints = _load_cuda() if device == "cuda" else ""
     options = onnxruntime.SessionOptions()
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    # Past eight threads, a window is too small to share out.
-    options.intra_op_num_threads = threads or min(usable, 8)
+    options.intra_op_num_threads = thread_count(threads)
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # every window has another length
     options.log_severity_level = 3

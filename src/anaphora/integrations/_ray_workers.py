@@ -15,7 +15,8 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from anaphora.batch import Session, Worker, WorkerLost, usable_cores
+from anaphora._cores import usable_cores
+from anaphora.batch import Session, Worker, WorkerLost
 from anaphora.errors import AnaphoraError, MissingExtraError
 
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}

@@ -5,6 +5,8 @@ Training and resolving both call these, on NumPy tables. Spans are a first and a
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 from anaphora.decoding import FIRST_SINGULAR, NONE
@@ -15,6 +17,7 @@ from anaphora.neural._layout import (
     PARADIGMS,
     PERSONS,
     SHAPES,
+    TOKEN,
     Window,
 )
 
@@ -46,11 +49,14 @@ _OWN += ("bag", "initials", "all_initials", "gender", "capital", "length")
 MENTION = np.dtype([(name, np.int64) for name in (*_OF_HEAD, *_OWN)])
 """`number` counts mentions, `first` to `grandparent` count words. `bag` has a bit for each content word."""
 
+_HEAD_COLUMNS = np.array([(TOKEN.names or ()).index(name) for name in _OF_HEAD])
+
 Columns = dict[str, np.ndarray]
 
 _EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22, 36, 64, 128, 256])
 _BUCKET = np.searchsorted(_EDGES, np.arange(_EDGES[-1] + 1), "right")
 BUCKETS = len(_EDGES) + 1
+_POWERS = LETTER_BASE ** np.arange(LONGEST_ACRONYM, dtype=np.int64)
 _READ = 40  # how many of a mention's words its features look at
 
 TOKEN_SIZES = (SHAPES, GENDERS, PARADIGMS, 4, 3)
@@ -65,20 +71,31 @@ def _bucket(values: np.ndarray) -> np.ndarray:
     return buckets
 
 
+@cache
+def _offsets(sizes: tuple[int, ...]) -> np.ndarray:
+    return np.cumsum((0, *sizes[:-1]))
+
+
 def _stack(columns: list[np.ndarray], sizes: tuple[int, ...]) -> np.ndarray:
     """Number the values of all the features through, so that one table holds their embeddings."""
-    return np.array(columns, np.int64).T + np.cumsum((0, *sizes[:-1]))
+    return np.array(columns, np.int64).T + _offsets(sizes)
+
+
+def _numbers(table: np.ndarray) -> np.ndarray:
+    """A plain matrix, as NumPy copies records one field at a time."""
+    return np.ascontiguousarray(table).reshape(-1, 1).view(np.int64)
 
 
 def _columns(table: np.ndarray) -> Columns:
     """`MENTION` rows as a contiguous array for each field, which NumPy compares several times as fast."""
-    numbers = np.ascontiguousarray(table).reshape(-1, 1).view(np.int64)
-    return dict(zip(MENTION.names or (), np.ascontiguousarray(numbers.T), strict=True))
+    return dict(zip(MENTION.names or (), np.ascontiguousarray(_numbers(table).T), strict=True))
 
 
 def _first_true(conditions: list[np.ndarray]) -> np.ndarray:
     """The number of the first condition that holds, or else how many there are."""
-    first: np.ndarray = np.array([*conditions, np.ones_like(conditions[0])]).argmax(axis=0)
+    first = np.full(len(conditions[0]), len(conditions))
+    for number in reversed(range(len(conditions))):
+        first[conditions[number]] = number
     return first
 
 
@@ -93,9 +110,8 @@ def token_features(window: Window) -> np.ndarray:
 
 def _initials(letters: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """The code that `letters` has for an acronym of the counted words, or -1."""
-    places = np.clip(counted.cumsum(axis=1) - 1, 0, LONGEST_ACRONYM - 1)
-    count = counted.sum(axis=1)
-    code = (letters * counted * LETTER_BASE**places).sum(axis=1)
+    so_far = counted.cumsum(axis=1)
+    count, code = so_far[:, -1], (letters * counted * _POWERS.take(so_far - 1, mode="clip")).sum(axis=1)
     return np.where((count >= 2) & (count <= LONGEST_ACRONYM), code, -1)
 
 
@@ -112,10 +128,9 @@ def mention_table(
     leaves = inside & ((above < firsts[:, None]) | (above > lasts[:, None]) | (above == places))
     heads = places[rows, (2 * leaves + content).argmax(axis=1)]
 
-    table = np.zeros(len(firsts), MENTION)
-    of_head = tokens[heads]
-    for name in _OF_HEAD:
-        table[name] = of_head[name]
+    numbers, of_head = np.zeros((len(firsts), len(MENTION)), np.int64), tokens.take(heads)
+    numbers[:, : len(_OF_HEAD)] = _numbers(of_head)[:, _HEAD_COLUMNS]
+    table = numbers.view(MENTION)[:, 0]
     at, keys = tokens["at"], tokens["key"][places]
     table["number"], table["length"] = rows, lasts - firsts + 1
     table["first"], table["last"], table["head"] = at[firsts], at[lasts], at[heads]

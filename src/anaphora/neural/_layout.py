@@ -9,10 +9,11 @@ from __future__ import annotations
 import re
 import unicodedata
 import zlib
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from struct import Struct
 from typing import NamedTuple
 
@@ -141,7 +142,9 @@ class Speller:
         words = list(window.subwords)
         for place in reversed(places):
             words.insert(place, stop)
-        return words, np.insert(np.ones(len(window.tokens), bool), places, False)
+        kept = np.ones(len(words), bool)
+        kept[[place + number for number, place in enumerate(places)]] = False
+        return words, kept
 
 
 @dataclass(slots=True)
@@ -175,7 +178,7 @@ class Window:
     @property
     def segment_of(self) -> np.ndarray:
         """The number of each token's segment."""
-        return np.repeat(np.arange(len(self.borders) - 1), np.diff(self.borders))
+        return np.arange(len(self.borders) - 1).repeat(self.borders[1:] - self.borders[:-1])
 
 
 class Layout:
@@ -229,11 +232,11 @@ class Layout:
     def _quoted(self, part: Document) -> list[tuple[int, int, int]]:
         """The quotation of each word. Quotations in one sentence or short paragraph are one turn."""
         quoted = [(NONE, NONE, NONE)] * len(part.words)
-        starts = np.array([sentence.first_word for sentence in part.sentences])
-        paragraphs = np.cumsum([sentence.starts_paragraph for sentence in part.sentences])
+        starts = [sentence.first_word for sentence in part.sentences]
+        paragraphs = list(accumulate(sentence.starts_paragraph for sentence in part.sentences))
         last = None
         for first, end in quotations(part):
-            opens, closes = np.searchsorted(starts, [first, end - 1], "right") - 1
+            opens, closes = bisect_right(starts, first) - 1, bisect_right(starts, end - 1) - 1
             continues = last is not None and (
                 opens == last or (paragraphs[-1] > 1 and paragraphs[opens] == paragraphs[last])
             )

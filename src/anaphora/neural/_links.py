@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anaphora.decoding import RELATIVE, no_links
+from anaphora.decoding import LINK, RELATIVE, no_links
 from anaphora.neural import _features as features
 from anaphora.neural._memory import Rows
 
@@ -48,9 +48,10 @@ class PairScorer:
         """For every mention, a `LINK` to each of its likeliest antecedents."""
         most, earlier = self._model.config.antecedents, np.arange(len(self.memory)) < self._places[:, None]
         columns = features.best_columns(np.where(earlier, self._rough, -np.inf), most)
-        links = no_links(len(self._new), most)
+        links, scored = no_links(len(self._new), most), self.links(np.arange(len(self._new)), columns)
         usable = columns < self._places[:, None]
-        links[:, : columns.shape[1]][usable] = self.links(np.arange(len(self._new)), columns)[usable]
+        for name in LINK.names or ():  # Whole records are copied far more slowly.
+            np.copyto(links[name][:, : columns.shape[1]], scored[name], where=usable)
         return links
 
     def links(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -74,12 +75,14 @@ class PairScorer:
         if self._attention is not None:
             own = columns - self._places[0]
             more["attention"] = self._attention[rows[:, None], own.clip(0)] * (own >= 0)[..., None]
-            more["is_third"] = features.is_third(new.table[rows])
+            more["is_third"] = features.is_third(new.table)[rows]
         return self._model.links(
             anaphor=self._anaphor[rows],
             antecedent=memory.antecedent,
             columns=columns,
-            features=features.multi_hot(features.pair_features(new.table[rows], memory.table.take(columns))),
+            features=features.multi_hot(
+                features.pair_features(new.table.take(rows), memory.table.take(columns))
+            ),
             rough=self._rough[rows[:, None], columns],
             likeness=self._likeness[rows[:, None], columns],
             mention_scores=new.score[rows, None] + memory.score[columns],

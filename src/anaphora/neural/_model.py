@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from anaphora._cores import thread_count
 from anaphora.decoding import DEFAULT, Wishes
 from anaphora.encoder import Encoded, Encoder, check_device, open_session, prepare, verify
 from anaphora.errors import ModelError
@@ -23,9 +24,9 @@ def graph_path(folder: Path, name: str) -> Path:
 class Graph:
     """One exported network, called with the arguments of its `forward` in `training.network`."""
 
-    def __init__(self, path: Path, threads: int | None) -> None:
+    def __init__(self, path: Path) -> None:
         try:
-            self._session = open_session(path, threads)
+            self._session = open_session(path, 1)  # too small to gain from more threads
         except Exception as error:  # ONNX Runtime raises bare Exceptions
             raise ModelError(f"{path}: not a readable network ({' '.join(str(error).split())})") from error
         self._names = [each.name for each in self._session.get_inputs()]
@@ -40,7 +41,7 @@ class NeuralModel:
     """A `decoding.Model`."""
 
     def __init__(self, folder: Path, config: ModelConfig, encoder: Encoder, threads: int | None) -> None:
-        self.config, self.language, self.threads = config, config.language, threads
+        self.config, self.language, self.threads = config, config.language, thread_count(threads)
         offered = (name for name in config.schemes if name not in (*config.auxiliary, DEFAULT))
         self._trained = {DEFAULT: next(iter(config.schemes))} | {name: name for name in offered}
         self.policies = {name: config.policy(trained) for name, trained in self._trained.items()}
@@ -48,20 +49,19 @@ class NeuralModel:
         self.find_words: WordFinder = (
             AnyLanguage(encoder.pieces) if config.language == ANY_LANGUAGE else find_words
         )
-        self.capacity = encoder.capacity
+        self.encoder = encoder
         self.speller = Speller(config.lexicon, encoder.subwords)
         self.words, self.syntax, self.mentions, self.rough, self.links = (
-            Graph(graph_path(folder, name), threads)
-            for name in ("words", "syntax", "mentions", "rough", "links")
+            Graph(graph_path(folder, name)) for name in ("words", "syntax", "mentions", "rough", "links")
         )
-        self.attention = Graph(graph_path(folder, "attention"), threads) if config.encoder.heads else None
+        self.attention = Graph(graph_path(folder, "attention")) if config.encoder.heads else None
 
     def reading(self, scheme: str, wishes: Wishes) -> NeuralReading:
         return NeuralReading(self, self._trained.get(scheme, scheme), wishes)
 
-    def encoded(self, window: Window) -> Encoded:
-        words, kept = self.speller.with_stops(window, self.capacity)
-        return self.encode(words).of(kept)
+    def encoded(self, window: Window, twin: Encoder | None = None) -> Encoded:
+        words, kept = self.speller.with_stops(window, self.encoder.capacity)
+        return (twin or self.encode)(words).of(kept)
 
 
 def encoder_folder(

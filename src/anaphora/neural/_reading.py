@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, pairwise
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from anaphora.decoding import (
     no_links,
 )
 from anaphora.document import Document, Word
-from anaphora.encoder import Encoded
+from anaphora.encoder import Encoded, Encoder
 from anaphora.neural import _features as features, _mirror as mirror, _spans as spans, _trees as trees
 from anaphora.neural._layout import Window
 from anaphora.neural._links import PairScorer
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from anaphora.neural._model import NeuralModel
 
 _INFERABLE, _AGGREGATE = STATUSES.index("inferable"), STATUSES.index("aggregate")
+_LONG = 8000  # words, which repay loading the encoder's twin
 
 
 class _Words(NamedTuple):
@@ -61,11 +63,15 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def _one_ahead(read: Callable[[Window], _Words], windows: Iterable[Window]) -> Iterator[_Words]:
-    """Like `map`, with the next window read in another thread while the caller's Python works on this one."""
-    with ThreadPoolExecutor(1) as pool:
-        futures = (pool.submit(read, window) for window in windows)
-        yield from (future.result() for future, _ in pairwise(chain(futures, [None])) if future)
+def _ahead(read: Callable[[Window], _Words], windows: Iterable[Window], threads: int) -> Iterator[_Words]:
+    """Like `map`, with the next windows read in other threads while the caller's Python works on this one."""
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future[_Words]] = deque()
+        for window in windows:
+            waiting.append(pool.submit(read, window))
+            if len(waiting) > threads + 1:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 class _Growing:
@@ -85,6 +91,9 @@ class _Growing:
 
 class NeuralReading:
     """A `decoding.Reading` under one of the schemes that the model was trained on."""
+
+    on_vectors: Callable[[np.ndarray], None] | None = None
+    """Is given each window's word vectors, for a student to learn from."""
 
     def __init__(self, model: NeuralModel, scheme: str, wishes: Wishes) -> None:
         self._model, self._wishes = model, wishes
@@ -112,9 +121,10 @@ class NeuralReading:
             own = {(m.first_word + offset, m.end_word + offset) for m in part.given_mentions if m.word_spans}
             given = spans.table_of((own | self._wishes.wanted) - self._wishes.unwanted)
         parse = bool(self._config.relations) and all(word.head is None for word in part.words)
-        is_shared = self._model.threads != 1 and len(part.words) > self._config.window
-        for read in (_one_ahead if is_shared else map)(self._read_words, self._layout.windows(part)):
+        for read in self._windows(part):
             self._read_window(read, given, parse)
+            if self.on_vectors:
+                self.on_vectors(read.x)
             if progress:
                 progress(int(read.window.tokens["at"][-1]) + 1 - offset, len(part.words))
         if parse:
@@ -123,6 +133,15 @@ class NeuralReading:
     def scores(self, doc: Document) -> Scores:
         arrays = {name: part.rows for name, part in self._parts.items()}
         return Scores(doc, self._config.entity_types, **arrays, verdicts=None)
+
+    def _windows(self, part: Document) -> Iterator[_Words]:
+        encoder, threads = self._model.encoder, self._model.threads
+        windows = self._layout.windows(part)
+        if threads == 1 or len(part.words) <= self._config.window:
+            return map(self._read_words, windows)
+        if len(part.words) < _LONG or encoder.device != "cpu":
+            return _ahead(self._read_words, windows, 1)
+        return _ahead(partial(self._read_words, twin=encoder.on_one_thread()), windows, threads)
 
     def _read_window(self, read: _Words, given: np.ndarray | None, parse: bool) -> None:
         config, window, arcs = self._config, read.window, read.arcs
@@ -155,8 +174,8 @@ class NeuralReading:
         self._count += len(links)
         self._memory = scorer.memory.forgetting()
 
-    def _read_words(self, window: Window) -> _Words:
-        encoded = self._model.encoded(window)
+    def _read_words(self, window: Window, twin: Encoder | None = None) -> _Words:
+        encoded = self._model.encoded(window, twin)
         firsts, lasts = spans.all_spans(window, self._config.longest_mention)
         (states,), (x,), (arcs,), (scores,) = self._model.words(
             states=encoded.states[None],

@@ -46,8 +46,10 @@ def without_rivals(chosen: list[int], every: Spans, phrases: Phrases) -> list[in
     The best span of each coordination is among the result, chosen or not.
     """
     firsts, lasts, scores, _ = every
-    weak = np.flatnonzero(scores > _LEAST_COORDINATION)
-    weak = np.setdiff1d(weak[phrases.conjuncts[lasts[weak]] > phrases.conjuncts[firsts[weak]]], chosen)
+    is_weak = scores > _LEAST_COORDINATION
+    is_weak[chosen] = False
+    (weak,) = is_weak.nonzero()
+    weak = weak[phrases.conjuncts[lasts[weak]] > phrases.conjuncts[firsts[weak]]]
     numbers = chosen + weak[np.argsort(-scores[weak], kind="stable")].tolist()
     spans = zip(numbers, *(column[numbers].tolist() for column in (firsts, lasts, scores)), strict=True)
     kept: dict[int, tuple[int, int]] = {}

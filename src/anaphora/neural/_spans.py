@@ -32,7 +32,7 @@ class Spans(NamedTuple):
 
     def words(self, window: Window) -> np.ndarray:
         at = window.tokens["at"]
-        return np.stack([at[self.firsts], at[self.lasts] + 1], axis=1) if self.given is None else self.given
+        return np.array([at[self.firsts], at[self.lasts] + 1]).T if self.given is None else self.given
 
     def pairs(self) -> list[Span]:
         return list(zip(self.firsts.tolist(), self.lasts.tolist(), strict=True))
@@ -43,8 +43,8 @@ def all_spans(window: Window, longest: int) -> tuple[np.ndarray, np.ndarray]:
     places = np.arange(len(window.tokens))
     counts = np.minimum(window.borders[window.segment_of + 1] - places, longest)
     counts[(window.tokens["label"] == 1) | (places < window.context)] = 0
-    firsts = np.repeat(places, counts)
-    return firsts, firsts + np.arange(len(firsts)) - np.repeat(counts.cumsum() - counts, counts)
+    firsts = places.repeat(counts)
+    return firsts, firsts + np.arange(len(firsts)) - (counts.cumsum() - counts).repeat(counts)
 
 
 def likely_spans(spans: Spans, least: float) -> list[int]:

@@ -15,8 +15,9 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from anaphora._cores import usable_cores
 from anaphora._serial import FORMAT, to_dict
-from anaphora.batch import record_of, usable_cores
+from anaphora.batch import record_of
 from anaphora.document import Document
 from anaphora.errors import InputError
 from anaphora.followup import standalone, turns_of

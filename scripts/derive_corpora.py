@@ -101,7 +101,8 @@ def winogrande(path: Path) -> Iterator[Document]:
 
 
 def plain_text(data: Path) -> Iterator[Document]:
-    """For a teacher to label: the unlabelled passages that may be trained on, and users' kinds of text."""
+    """For a teacher to label: the unlabelled passages that may be trained on, GAP's, and users' text."""
+    yield from (Document(doc.text, doc.id) for doc in formats.read(data / "gap/train"))
     for doc in formats.read(data / "unlabelled/train"):
         if not any(fnmatch(str(doc.id), pattern) for pattern in _LEFT_OUT):
             yield doc

@@ -25,7 +25,10 @@ BUNDLED = "encoder"
 
 @dataclass
 class Shape:
-    """The sizes of the networks, and which link scorer they have."""
+    """The sizes of the networks, and which link scorer they have.
+
+    `width` is that of a word's vector, and of a mention's unless `mention` is given.
+    """
 
     width: int = 384
     recurrent_layers: int = 2
@@ -33,6 +36,7 @@ class Shape:
     span: int = 64
     pair: int = 128
     scorer: str = "factored"
+    mention: int | None = None
 
 
 @dataclass

@@ -128,7 +128,7 @@ def mention_table(
     leaves = inside & ((above < firsts[:, None]) | (above > lasts[:, None]) | (above == places))
     heads = places[rows, (2 * leaves + content).argmax(axis=1)]
 
-    numbers, of_head = np.zeros((len(firsts), len(MENTION)), np.int64), tokens.take(heads)
+    numbers, of_head = np.zeros((len(firsts), len(_OF_HEAD + _OWN)), np.int64), tokens.take(heads)
     numbers[:, : len(_OF_HEAD)] = _numbers(of_head)[:, _HEAD_COLUMNS]
     table = numbers.view(MENTION)[:, 0]
     at, keys = tokens["at"], tokens["key"][places]

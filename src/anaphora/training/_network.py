@@ -6,6 +6,8 @@ candidates each. Token numbers run through all the windows, padding included.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -27,6 +29,16 @@ _FAINTEST = 3e-4  # Less attention than this is as good as none.
 def rows(table: Tensor, numbers: Tensor) -> Tensor:
     """`table[numbers]`, by the route whose gradient is fastest."""
     return table.index_select(0, numbers.reshape(-1)).reshape(*numbers.shape, *table.shape[1:])
+
+
+def by_distance(value: Callable[[Tensor], Tensor], places: Tensor) -> Tensor:
+    """[*, T, T]: in row i and column j, the `value` of j - i. Each is worked out once, and then copied."""
+    size = places.shape[0]
+    values = value(torch.cat([places, places - size]))
+    lead = values.shape[:-1]
+    # Rows that are one shorter than the period shift by one each.
+    copies = values.repeat(*[1] * len(lead), size)[..., :-size]
+    return copies.reshape(*lead, size, 2 * size - 1)[..., :size]
 
 
 def _embedding(count: int, width: int, scale: float = 0.1) -> nn.Parameter:
@@ -96,13 +108,12 @@ class Words(nn.Module):
         """Log-probabilities [W, T, T] of each token's parent; the diagonal means root."""
         dependent, parent = functional.leaky_relu(dependent, 0.1), functional.leaky_relu(parent, 0.1)
         places = torch.arange(segments.shape[1], device=segments.device)
-        length = places[None] - places[:, None]
-        scores = self.arc_map(dependent * 0.5) @ parent.transpose(1, 2)
-        scores = scores + rows(
-            self.arc_length[:, 0], length.clamp(-_FARTHEST_ARC, _FARTHEST_ARC) + _FARTHEST_ARC
-        )
-        scores = torch.where(length == 0, self.root(dependent), scores)
+        scores = self.arc_map(dependent * 0.5) @ parent.transpose(1, 2) + by_distance(self._of_length, places)
+        scores = torch.where(places[None] == places[:, None], self.root(dependent), scores)
         return scores.masked_fill(segments[:, :, None] != segments[:, None], NEVER).log_softmax(2)
+
+    def _of_length(self, length: Tensor) -> Tensor:
+        return rows(self.arc_length[:, 0], length.clamp(-_FARTHEST_ARC, _FARTHEST_ARC) + _FARTHEST_ARC)
 
     @staticmethod
     def _crossings(arcs: Tensor, firsts: Tensor, lasts: Tensor) -> Tensor:
@@ -177,12 +188,13 @@ class Mentions(nn.Module):
         super().__init__()
         shape = config.shape
         self.drop = _Dropout(dropout)
-        self.combine = nn.Linear(5 * shape.width, shape.width)
-        self.features = _embedding(sum(MENTION_SIZES), shape.width)
-        self.entity_type = nn.Linear(shape.width, max(1, len(config.entity_types)))
-        self.status = nn.Linear(shape.width, len(STATUSES))
-        self.anaphor = nn.Linear(shape.width, 3 * shape.pair)
-        self.antecedent = nn.Linear(shape.width, 3 * shape.pair)
+        width = shape.mention or shape.width
+        self.combine = nn.Linear(5 * shape.width, width)
+        self.features = _embedding(sum(MENTION_SIZES), width)
+        self.entity_type = nn.Linear(width, max(1, len(config.entity_types)))
+        self.status = nn.Linear(width, len(STATUSES))
+        self.anaphor = nn.Linear(width, 3 * shape.pair)
+        self.antecedent = nn.Linear(width, 3 * shape.pair)
         self.shared = config.shape.scorer == "original"
 
     def forward(

@@ -65,9 +65,9 @@ class Adapt:
 class Distil:
     """Replaces the encoder of `start_from`, the teacher, by a student of this `width` and these `layers`.
 
-    For `epochs`, the student imitates the teacher's states on `words` words of `text`. In the second stage
-    it learns whole, from the teacher's labels of that text and from the corpora. The new model keeps so many
-    of the teacher's `recurrent_layers`, and scores so many `antecedents` of a mention.
+    It has `recurrent_layers` above it, whose vectors are as wide as the teacher's, or `word_width`. For
+    `epochs`, these imitate the teacher's on `words` words of `text`. In the second stage the model learns
+    whole, from the teacher's labels of that text and from the corpora. It scores so many `antecedents`.
     """
 
     text: str
@@ -77,6 +77,7 @@ class Distil:
     width: int = 256
     layers: int = 4
     recurrent_layers: int = 1
+    word_width: int | None = None
     antecedents: int = 16
 
 

@@ -25,10 +25,11 @@ from anaphora.training import _corpora as corpora
 from anaphora.training._adapters import Adapted, shrink
 from anaphora.training._batches import Variants, schedule
 from anaphora.training._configure import configure, finder_of
-from anaphora.training._distil import Imitation, labelled_by
+from anaphora.training._distil import Imitation
 from anaphora.training._encoding import encoded
 from anaphora.training._examples import Example, Preparer
 from anaphora.training._export import export
+from anaphora.training._lessons import by_scheme, lessons
 from anaphora.training._loop import Trainer, loss_of
 from anaphora.training._network import Network
 from anaphora.training._origin import origin
@@ -179,9 +180,7 @@ class _Run:
                 names = (adapting and corpus.adapting_variants) or corpus.variants
                 examples = self._examples(corpus, docs, names, epochs, f"{self.recipe.seed} " * adapting)
                 plan.append((examples, epochs, _AUXILIARY_SHARE if corpus.auxiliary else 1.0))
-        # The examples of one step must share their schemes.
-        for scheme in sorted({scheme for example in taught for scheme in example.labels}):
-            plan.append(([[[example]] for example in taught if scheme in example.labels], 1, _TEACHER_SHARE))
+        plan += [(own, 1, _TEACHER_SHARE) for own in by_scheme(taught)]
         return schedule(plan, self.recipe.words_per_step, Random(self.recipe.seed + adapting))
 
     def _trained(self, network: Network, steps: Steps, settings: object) -> Network:
@@ -253,19 +252,26 @@ class _Run:
         assert self.start is not None
         model = NeuralModel(self.start, ModelConfig.load(self.start), self.preparer.encoder, self.threads)
         _log.info("Labelling %s with %s", settings.text, self.recipe.start_from)
-        labelled = labelled_by(model, self.preparer, settings, self.data)
+        labelled = lessons(model, self.preparer, settings, self.data)
         examples = list(tqdm(labelled, "labelling", disable=None if self.progress else True))
         self.digest.update(repr((settings, [example.states.name for example in examples])).encode())
         checkpoint = self.work / f"student-{self.digest.hexdigest()[:10]}.safetensors"
-        imitation = Imitation(Student(self.built, settings.width, settings.layers), teacher).to(self.device)
-        imitation.fit(teacher.to(self.device), examples, settings.epochs, checkpoint, self.progress)
 
-        config = self.config
-        kept = min(settings.recurrent_layers, config.shape.recurrent_layers)
-        config.shape, config.antecedents = replace(config.shape, recurrent_layers=kept), settings.antecedents
+        config, shape = self.config, self.config.shape
+        config.shape = replace(
+            shape,
+            width=settings.word_width or shape.width,
+            mention=shape.mention or shape.width,
+            recurrent_layers=settings.recurrent_layers,
+        )
+        config.antecedents = settings.antecedents
         config.encoder = EncoderSpec(config.encoder.repository, settings.layers, bundled=True)
+        pupil = Network(config, settings.width)
+        pupil.encoder = Student(self.built, settings.width, settings.layers)
+        imitation = Imitation(pupil, teacher).to(self.device)
+        imitation.fit(examples, settings.epochs, checkpoint, self.progress)
         network = Network(config, settings.width, self.recipe.adapt.dropout)
-        imitation.hand_over(teacher, network)
+        imitation.hand_over(teacher.to(self.device), network)
         return self._trained(network, self._steps(adapting=True, taught=examples), self.recipe.adapt)
 
     def _write_encoder(self, network: Network, folder: Path) -> None:

@@ -15,6 +15,7 @@ from torch.nn import functional
 
 from anaphora.encoder import EMBEDDINGS, GRAPH, MANIFEST, TOKENIZER
 from anaphora.training._export import serialised
+from anaphora.training._network import by_distance, rows
 from anaphora.training._precision import attend, embedded, fast_dtype, padded
 
 _SLOPES = (0.5, 0.12, 0.025, 0.003)
@@ -24,20 +25,20 @@ Attention = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 
 def _distance_bias(positions: Tensor) -> Tensor:
-    slopes = torch.tensor(_SLOPES, device=positions.device)
-    bias = -slopes[:, None, None] * (positions[:, None] - positions).abs().float()
-    return bias.clamp(min=-40)  # Lower scores give subnormal weights, which Intel's processors are slow on.
+    slopes = torch.tensor(_SLOPES, device=positions.device)[:, None]
+    # Lower scores give subnormal weights, which Intel's processors are slow on.
+    return by_distance(lambda distance: (-slopes * distance.abs().float()).clamp(min=-40), positions)
 
 
 class _Layer(nn.Module):
-    """Mixes each subword with its two neighbours, attends if it `attends`, and feeds forward."""
+    """Mixes each subword with its two neighbours, attends if it `attends`, and feeds forward, gated."""
 
     def __init__(self, width: int, *, attends: bool) -> None:
         super().__init__()
         self.attention = nn.Linear(width, 3 * width) if attends else None
         self.mix = nn.Linear(width, width) if attends else None
         self.near = nn.Parameter(torch.randn(3, width) * 0.4 + torch.tensor([[0.0], [1.0], [0.0]]))
-        self.widen, self.narrow = nn.Linear(width, 3 * width), nn.Linear(3 * width, width)
+        self.widen, self.narrow = nn.Linear(width, 4 * width), nn.Linear(2 * width, width)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(1 + attends))
 
     def forward(self, x: Tensor, attention: Attention) -> Tensor:
@@ -45,7 +46,8 @@ class _Layer(nn.Module):
             x = x + self.mix(attention(*self.attention(self.norms[1](x)).split(self.mix.in_features, 1)))
         y = functional.pad(self.norms[0](x), (0, 0, 1, 1))
         y = y[:-2] * self.near[0] + y[1:-1] * self.near[1] + y[2:] * self.near[2]
-        return x + self.narrow(self.widen(y).relu())
+        gate, value = self.widen(y).split(self.narrow.in_features, 1)
+        return x + self.narrow(gate.relu() * value)
 
 
 class Student(nn.Module):
@@ -78,7 +80,8 @@ class Student(nn.Module):
         ids, _, lengths = padded(sequences, (self.manifest["first_id"], self.manifest["last_id"]), device)
         bias = _distance_bias(torch.arange(max(lengths) + 64, device=device)).to(dtype)
         with torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
-            x = functional.linear(embedded(self.embeddings, ids), self.narrowing).float()
+            distinct, places = ids.unique(return_inverse=True)
+            x = rows(functional.linear(embedded(self.embeddings, distinct), self.narrowing).float(), places)
             attention = partial(attend, lengths=lengths, heads=len(_SLOPES), bias=bias)
             return [self.states(x, attention)[: sum(lengths)]]
 

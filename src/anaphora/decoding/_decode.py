@@ -57,7 +57,7 @@ def decode(
             for mention, chain, probability in voices:
                 if each := behind.pop(id(mention), None):
                     each.is_voiced = decoder.move(each, leads[chain], probability)
-            del behind, groups, ids  # A book's memory peaks here.
+            del behind, groups, ids  # A book has too many to keep twice.
             groups = write_chains(scores, found, policy)
     elif not policy.english:
         quotations = [Quotation(doc.words[a].start, doc.words[b - 1].end) for a, b in text.quotations(doc)]

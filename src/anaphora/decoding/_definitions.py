@@ -22,11 +22,14 @@ def defined(doc: Document, tree: Tree, found: list[Found]) -> Iterator[list[Foun
         end -= end - first > 1 and tree.lower(end - 1) in POSSESSIVES
         return tuple(word.text for word in doc.words[first:end])
 
-    starting, uses = defaultdict(list), defaultdict(list)
+    headed: dict[int, list[Found]] = {
+        word: [] for each in stated for span in (each.term, each.phrase) for word in range(*span)
+    }
+    uses = defaultdict(list)
     terms = {wording(*each.term) for each in stated}
     for mention in found:
         if mention.is_written:
-            starting[mention.head].append(mention)
+            headed.get(mention.head, []).append(mention)
             if (worded := wording(mention.first, mention.end)) in terms:
                 uses[worded].append(mention)
 
@@ -36,9 +39,7 @@ def defined(doc: Document, tree: Tree, found: list[Found]) -> Iterator[list[Foun
         def overlap(mention: Found) -> tuple[int, int]:
             return min(mention.end, span[1]) - max(mention.first, span[0]), mention.first - mention.end
 
-        best = max(
-            (mention for word in range(*span) for mention in starting[word]), key=overlap, default=None
-        )
+        best = max((mention for word in range(*span) for mention in headed[word]), key=overlap, default=None)
         return [best] if best and 2 * overlap(best)[0] >= span[1] - span[0] else []
 
     for term, phrase, kind in reversed(stated):

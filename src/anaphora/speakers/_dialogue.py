@@ -65,7 +65,7 @@ class Dialogue:
         for number, chain in self.given.items():
             wanted[number] = NOBODY if chain is None else self.people.numbers[chain]
         scene = read_scene(self.people, turns, sightings, wanted)
-        roles, moves, *_ = self._model.score(*self._model.inputs(scene))
+        roles, moves = self._model.judge(scene)
         roles = roles + scene.stated
         for number in self.given:
             roles[number, :, SPEAKER] = np.where(scene.candidates[number] == wanted[number], 0, -4 * CERTAIN)
@@ -84,14 +84,14 @@ class Dialogue:
         moves[:, MOVES.index("replies")] += self._model.alternation * is_bare
         called = np.roll(scene.people["called: name"], 1, 0)[:, None] @ matches(scene.candidates)
         roles[1:, :, SPEAKER] += self._model.alternation * (is_bare[:, None] * called[:, 0])[1:]
-        both = pairs(scene.candidates, roles, moves)[0]
+        candidates = scene.candidates
+        del scene  # A book's memory peaks here.
+        both = pairs(candidates, roles, moves)[0]
         if styled:
             styles = np.zeros_like(roles)
-            styles[..., SPEAKER] = self._model.style * likeness(
-                self.page, turns, scene.candidates, both.sum(-1)
-            )
-            both = pairs(scene.candidates, roles + styles, moves)[0]
-        return scene.candidates, np.stack([both.sum(-1), both.sum(-2)], -1)
+            styles[..., SPEAKER] = self._model.style * likeness(self.page, turns, candidates, both.sum(-1))
+            both = pairs(candidates, roles + styles, moves)[0]
+        return candidates, np.stack([both.sum(-1), both.sum(-2)], -1)
 
     def _narrators_chain(self) -> int | None:
         """The listed or else most often named of the narrator's chains, or that of most of their *I*."""

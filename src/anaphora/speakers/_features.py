@@ -99,7 +99,7 @@ def _own_cues(people: People, turns: Sequence[Turn], candidates: np.ndarray) -> 
     page = people.page
 
     def marks(pick: Callable[[Turn], Iterable[Mention | None]], trusted: bool = True) -> np.ndarray:
-        marked = np.zeros(candidates.shape)
+        marked = np.zeros(candidates.shape, np.float32)
         for row, own, turn in zip(marked, candidates, turns, strict=True):
             for mention in filter(None, pick(turn)):
                 weight = 1.0 if trusted or mention.confidence is None else mention.confidence
@@ -202,8 +202,12 @@ def _surroundings(
             found["latest in paragraph"] = (back == nearest) & (last >= opening)
             found["latest in pause"] = (back == nearest) & (turns_back <= 1) & (back < far)
             found["next in paragraph"] = (forth == forth.min(1, keepdims=True)) & (following < closing)
-        cues |= {f"{name}: {key}": value for key, value in found.items()}
+        cues |= {f"{name}: {key}": _narrow(value) for key, value in found.items()}
     return cues
+
+
+def _narrow(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float32) if values.dtype == float else values
 
 
 def _turn_cues(people: People, turns: Sequence[Turn]) -> Cues:

@@ -16,6 +16,7 @@ from anaphora.errors import ModelError
 from anaphora.speakers._features import Cues, Scene
 
 FORMAT = "1"
+_AT_ONCE = 500  # turns
 SHIPPED = Path(__file__).with_name("weights.safetensors")
 
 
@@ -34,9 +35,15 @@ class SpeakerModel:
     alternation: float = 1.5
     style: float = 2.5
 
-    def inputs(self, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+    def judge(self, scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+        """The first two results of `score`. A book's turns go in parts, as their inputs are large."""
+        parts = (slice(at, at + _AT_ONCE) for at in range(0, len(scene.candidates), _AT_ONCE))
+        roles, moves = zip(*(self.score(*self.inputs(scene, part))[:2] for part in parts), strict=True)
+        return np.concatenate(roles), np.concatenate(moves)
+
+    def inputs(self, scene: Scene, turns: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
         def stacked(cues: Cues, names: list[str]) -> np.ndarray:
-            return np.stack([cues[name] for name in names], -1, dtype=np.float32)
+            return np.stack([cues[name][turns] for name in names], -1, dtype=np.float32)
 
         return stacked(scene.people, self.people), stacked(scene.turns, self.turns)
 

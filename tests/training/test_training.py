@@ -264,11 +264,16 @@ def test_a_distilled_model_needs_no_base_encoder(folder, monkeypatch):
     run(folder, "teacher")
     (folder / "small.toml").write_text(
         f"start_from = '{folder / 'teacher'}'\nwords_per_step = 40\n"
-        "[distil]\ntext = 'train.jsonl'\nwidth = 16\nlayers = 2\n"
+        "[distil]\ntext = 'train.jsonl'\nwidth = 16\nlayers = 2\nword_width = 24\n"
         "[adapt]\nlearning_rate = 0.01\nhead_learning_rate = 0.01\ndropout = 0.05\n"
         "[[corpus]]\nscheme = 'toy'\ntrain = 'train.jsonl'\nepochs = 0\nadapting_epochs = 20\n"
     )
     run(folder, "student", Recipe.load(folder / "small.toml"))
+    # A second run finds the teacher's labels and the checkpoints.
+    monkeypatch.setattr("anaphora.training._lessons._teach", None)
+    weights = (folder / "student/words.onnx").read_bytes()
+    run(folder, "student", Recipe.load(folder / "small.toml"))
+    assert (folder / "student/words.onnx").read_bytes() == weights
     monkeypatch.setenv("ANAPHORA_CACHE", str(folder / "empty"))
     assert chains(folder / "student", "Eva met Jo. Then he left.") == [["Eva"], ["Jo", "he"]]
     assert not (folder / "empty").exists()

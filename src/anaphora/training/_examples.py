@@ -41,7 +41,7 @@ class Example:
     """A document ready to train on. `syntax` has a row of parent token, tag and relation for each token.
 
     `subwords` has each window's ids, `lengths` each word's share of them, and `kept` says which words are
-    tokens. `states` is the file in which `Preparer.encode` keeps the encoder's output.
+    tokens. `states` is the file that keeps the encoder's output or, for a lesson, the teacher's.
     """
 
     windows: list[Window]

@@ -24,16 +24,20 @@ from anaphora.training._examples import LABEL, Example, Labels, Preparer
 from anaphora.training._recipe import Corpus, Distil
 
 
-def lessons(teacher: NeuralModel, preparer: Preparer, settings: Distil, data: Path) -> Iterator[Example]:
-    """Examples with the teacher's labels, whose `vectors` are kept. Half follow the default scheme."""
+def lessons(
+    teacher: NeuralModel, identity: str, preparer: Preparer, settings: Distil, data: Path
+) -> Iterator[Example]:
+    """Examples with the teacher's labels, whose `vectors` are kept. Half follow the default scheme.
+
+    `identity` tells this teacher's files from another's.
+    """
     config, path = teacher.config, data / settings.text
     docs = [doc for doc in formats.read(path) if not any(fnmatch(str(doc.id), p) for p in settings.exclude)]
     if not docs:
         raise InputError("has no text to distil on", path)
     Random(0).shuffle(docs)
     schemes = [name for name in config.schemes if name not in preparer.config.auxiliary]
-    # The fitted thresholds tell one teacher from another.
-    identity, words = repr((config.schemes, config.window)), 0
+    words = 0
     while docs and words < settings.words:
         doc = text.align(docs.pop().unlabelled(), teacher.find_words)
         corpus = Corpus(schemes[len(docs) // 2 % len(schemes) * (len(docs) % 2)], settings.text)

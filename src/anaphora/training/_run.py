@@ -252,7 +252,9 @@ class _Run:
         assert self.start is not None
         model = NeuralModel(self.start, ModelConfig.load(self.start), self.preparer.encoder, self.threads)
         _log.info("Labelling %s with %s", settings.text, self.recipe.start_from)
-        labelled = lessons(model, self.preparer, settings, self.data)
+        labelled = lessons(
+            model, self.digest.hexdigest() + checksum(self.start / CONFIG), self.preparer, settings, self.data
+        )
         examples = list(tqdm(labelled, "labelling", disable=None if self.progress else True))
         self.digest.update(repr((settings, [example.states.name for example in examples])).encode())
         checkpoint = self.work / f"student-{self.digest.hexdigest()[:10]}.safetensors"

@@ -1,6 +1,6 @@
 """`anaphora resolve` on two cores against one.
 
-    python benchmarks/cores.py CORPUS [--model NAME] [--ray]
+    python benchmarks/cores.py CORPUS [--model NAME] [--ray] [--book]
 
 CORPUS is anything that anaphora reads. Its texts are cut into records of about 200 words, as many as keep one
 core busy for `--seconds`. Each run is the whole command with its start, pinned to its cores and left to find
@@ -66,6 +66,7 @@ def main() -> None:
     parser.add_argument("--model", default="fast")
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--ray", action="store_true", help="also run on a local Ray with two cores")
+    parser.add_argument("--book", action="store_true", help="CORPUS is one text file, to be resolved whole")
     args = parser.parse_args()
     cores = sorted(os.sched_getaffinity(0))[:2]
     if len(cores) < 2:
@@ -79,8 +80,12 @@ def main() -> None:
         for count in (1, 1, 16):  # The first fills the caches.
             write_input(args.corpus, count, source)
             trials.append(run(source, first, cores[:1], *model)[0])
-        count = round(args.seconds * 15 / max(trials[2] - trials[1], 0.05))
-        words = write_input(args.corpus, count, source)
+        if args.book:
+            source, count = Path(args.corpus), 1
+            words = len(source.read_text("utf-8").split())
+        else:
+            count = round(args.seconds * 15 / max(trials[2] - trials[1], 0.05))
+            words = write_input(args.corpus, count, source)
         print(f"{args.model}: {count:,} records, {words:,} words")
 
         one, peak = run(source, first, cores[:1], *model)

@@ -125,6 +125,7 @@ def test_a_book_is_the_same_when_threads_take_whole_windows(tmp_path, monkeypatc
     folder = shutil.copytree(model_folder("tiny"), tmp_path / "model")
     threaded = anaphora.load(folder, threads=3)
     assert threaded(book) == anaphora.load("tiny", threads=1)(book)
+    assert threaded(STORY) == anaphora.load("tiny", threads=1)(STORY)
     (folder / "encoder/encoder.onnx").unlink()
     with pytest.raises(ModelError, match="load the model again"):
         threaded(book)

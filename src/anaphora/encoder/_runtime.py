@@ -80,12 +80,15 @@ class Encoder:
         self._spelling = tokenizer.id_to_token
 
     def on_one_thread(self) -> Encoder:
-        """A twin on the CPU for threads that each take whole windows, which is quicker than sharing one."""
+        """A twin for threads that each take whole windows, which is quicker than sharing each window out.
+
+        It takes the place in memory of this one, which must have several threads, until that is next used.
+        """
+        if not self._graph.is_file():
+            raise ModelError(f"{self._graph}: is no longer there; load the model again")
+        self._session.release()
         twin = copy.copy(self)
-        try:
-            twin._session = open_session(self._graph, 1)
-        except Exception as error:  # ONNX Runtime raises bare Exceptions
-            raise ModelError(f"{self._graph}: can no longer be read; load the model again") from error
+        twin._session = open_session(self._graph, 1)
         return twin
 
     def pieces(self, text: str) -> list[str]:

@@ -87,8 +87,12 @@ class _Threaded:
         _threaded.add(self)
 
     def __getattr__(self, name: str) -> Any:
-        self._session = self._session or self._start()
-        return getattr(self._session, name)
+        self._session = session = self._session or self._start()
+        return getattr(session, name)
+
+    def release(self) -> None:
+        """Free the session's memory until it is next used."""
+        self._session = None
 
     def abandon(self) -> None:
         """Never free the parent's session, not even at exit: that would wait for its threads for ever."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -34,7 +33,7 @@ if TYPE_CHECKING:
     from anaphora.neural._model import NeuralModel
 
 _INFERABLE, _AGGREGATE = STATUSES.index("inferable"), STATUSES.index("aggregate")
-_LONG = 8000  # words, which repay loading the encoder's twin
+_LONG = 30_000  # words, which repay loading the encoder's twin, and the memory of several windows at once
 
 
 class _Words(NamedTuple):
@@ -102,6 +101,7 @@ class NeuralReading:
         self._scheme = np.array([config.scheme_number(scheme)])
         self._layout = config.layout(model.speller, config.window)
         self._memory: Rows | None = None
+        self._twin: Encoder | None = None
         self._words: list[Word] = []
         self._count = 0
         self._parts: dict[str, _Growing] = {
@@ -127,6 +127,7 @@ class NeuralReading:
                 self.on_vectors(read.x)
             if progress:
                 progress(int(read.window.tokens["at"][-1]) + 1 - offset, len(part.words))
+        self._twin = None
         if parse:
             trees.complete(part, offset)
 
@@ -139,9 +140,9 @@ class NeuralReading:
         windows = self._layout.windows(part)
         if threads == 1 or len(part.words) <= self._config.window:
             return map(self._read_words, windows)
-        if len(part.words) < _LONG or encoder.device != "cpu":
-            return _ahead(self._read_words, windows, 1)
-        return _ahead(partial(self._read_words, twin=encoder.on_one_thread()), windows, threads)
+        if len(part.words) >= _LONG and encoder.device == "cpu":
+            self._twin = encoder.on_one_thread()
+        return _ahead(self._read_words, windows, threads if self._twin else 1)
 
     def _read_window(self, read: _Words, given: np.ndarray | None, parse: bool) -> None:
         config, window, arcs = self._config, read.window, read.arcs
@@ -174,8 +175,8 @@ class NeuralReading:
         self._count += len(links)
         self._memory = scorer.memory.forgetting()
 
-    def _read_words(self, window: Window, twin: Encoder | None = None) -> _Words:
-        encoded = self._model.encoded(window, twin)
+    def _read_words(self, window: Window) -> _Words:
+        encoded = self._model.encoded(window, self._twin)
         firsts, lasts = spans.all_spans(window, self._config.longest_mention)
         (states,), (x,), (arcs,), (scores,) = self._model.words(
             states=encoded.states[None],

@@ -12,7 +12,7 @@ from anaphora.evaluation import predict
 FLOORS = {
     "accurate": (76, 81),
     "fast": (75.5, 79.5),
-    "tiny": (72.3, 75.5),
+    "tiny": (73, 76),
     "multilingual": (74.5,),
     "entity": (75.4,),
     "mention-pair": (71.3,),

@@ -30,8 +30,9 @@ def likeness(page: Page, turns: list[Turn], candidates: np.ndarray, chances: np.
     people, weights = candidates + 1, chances * lengths[:, None]
     spoken = np.bincount(people.ravel(), weights.ravel())[people] - weights
     odds, parts = np.zeros(candidates.shape), 1 + len(every_word) // _AT_ONCE
-    for part in range(parts):
-        own = is_common & (every_word % parts == part)
+    common = np.flatnonzero(is_common)
+    part = every_word[common] % parts
+    for own in np.split(common[part.argsort(kind="stable")], np.bincount(part).cumsum()[:-1]):
         turn, word = every_turn[own], every_word[own]
         keys = np.unique(people[turn] * len(numbers) + word[:, None], return_inverse=True)[1]
         said = np.bincount(keys.ravel(), chances[turn].ravel())[keys] - chances[turn]

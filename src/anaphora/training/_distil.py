@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from anaphora._files import atomic_write
 from anaphora.training._batches import collate, schedule
-from anaphora.training._encoding import encoded
+from anaphora.training._encoding import encoded, in_windows
 from anaphora.training._examples import Example
 from anaphora.training._lessons import by_scheme, vectors
 from anaphora.training._muon import Muon
@@ -88,9 +88,7 @@ class Imitation(nn.Module):
         weights = np.where(batch.tokens["paradigm"][batch.places] > 0, _PRONOUN_WEIGHT, 1).astype(np.float32)
         arrays = batch.places, batch.features, np.concatenate([vectors(each) for each in step]), weights
         places, features, wanted, weight = (torch.from_numpy(array).to(device) for array in arrays)
-        own = encoded(self.network, step).states
-        states = own.new_zeros(len(batch.tokens), own.shape[1]).index_copy_(0, places, own)
-        _, x = self.network.words.read(states.unflatten(0, batch.segments.shape), features)
+        _, x = self.network.words.read(in_windows(encoded(self.network, step).states, batch), features)
         error: Tensor = self.readout(x.flatten(0, 1).index_select(0, places)) - wanted
         return error.square().mean(1) @ weight / weight.sum()
 

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from anaphora.training._batches import Batch
 from anaphora.training._examples import Example
 from anaphora.training._network import Network, rows
 
@@ -38,6 +39,13 @@ def cached(examples: list[Example], device: torch.device) -> Read:
     windows = [window for example in examples for window in example.cached()]
     states = torch.from_numpy(np.concatenate([window.states for window in windows])).to(device)
     return Read(states, [[torch.from_numpy(part).to(device) for part in each.heads] for each in windows])
+
+
+def in_windows(states: Tensor, batch: Batch) -> Tensor:
+    """[W, T, width]: the tokens' states at their places in the batch, with zeros for its padding."""
+    places = torch.from_numpy(batch.places).to(states.device)
+    every = states.new_zeros(len(batch.tokens), states.shape[1]).index_copy_(0, places, states)
+    return every.view(*batch.segments.shape, -1)
 
 
 def encoded(network: Network, examples: list[Example]) -> Read:

@@ -25,7 +25,7 @@ from anaphora.neural import (
     rough_features,
 )
 from anaphora.training._batches import Batch
-from anaphora.training._encoding import Read
+from anaphora.training._encoding import Read, in_windows
 from anaphora.training._examples import LABEL, NEAREST, UNLABELLED
 from anaphora.training._network import NEVER, Network
 from anaphora.training._recipe import Objective
@@ -88,12 +88,7 @@ class Step:
         self.device = network.words.mean.device
         self.losses: dict[str, Tensor] = defaultdict(lambda: torch.zeros((), device=self.device))
         inputs = batch.features, batch.segments, batch.firsts, batch.lasts, np.array(list(batch.labels))
-        states = states.new_zeros(len(batch.tokens), states.shape[1]).index_copy_(
-            0, self.tensor(batch.places), states
-        )
-        states, x, arcs, spans = network.words(
-            states.unflatten(0, batch.segments.shape), *map(self.tensor, inputs)
-        )
+        states, x, arcs, spans = network.words(in_windows(states, batch), *map(self.tensor, inputs))
         self.states, self.x = states.flatten(0, 1), x.flatten(0, 1)
         size = arcs.shape[1]
         self.parents = (arcs.argmax(2).cpu().numpy() + size * np.arange(len(arcs))[:, None]).ravel()
